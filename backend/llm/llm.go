@@ -1,0 +1,80 @@
+// Package llm is the vocabulary for talking to a language model, whatever its
+// API. A Client sends exactly one request per call and classifies its failure;
+// reserving tokens, waiting and retrying belong to package budget. The clients
+// live in llm/provider, so importing this package links no vendor SDK.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Client is one model on one server. It is safe for concurrent use.
+type Client interface {
+	// Model describes the model that Stream talks to.
+	Model() Model
+	// Stream sends one request and calls onDelta, which may be nil, on the
+	// caller's goroutine as output arrives. Every error is an *Error, and comes
+	// with no reply: a partial turn is discarded and none of its tools may run.
+	Stream(ctx context.Context, req Request, onDelta func(Delta)) (Reply, error)
+}
+
+// Model is what callers need to know to size and price a request.
+type Model struct {
+	Name string
+	// ContextTokens is the window that input and output share. Callers enforce
+	// it, because some servers drop old messages without saying so.
+	ContextTokens int
+	// MaxOutputTokens is the output cap to use when the budget allows it.
+	MaxOutputTokens int
+	Price           Price
+}
+
+// Request is one call to a model. To keep prompt caches and reasoning state
+// valid, callers only ever append to Messages within a conversation.
+type Request struct {
+	System   string
+	Messages []Message
+	Tools    []Tool
+	// MaxOutputTokens caps the output, reasoning included. It must be positive.
+	MaxOutputTokens int
+	// CacheKey, such as a thread's id, groups requests that share a prefix.
+	CacheKey string
+}
+
+// Tool is a function that the model may call.
+type Tool struct {
+	Name        string
+	Description string
+	// Parameters is a JSON Schema whose root is an object.
+	Parameters json.RawMessage
+}
+
+// Delta is a piece of a reply in progress. One field is set.
+type Delta struct {
+	Text      string
+	Reasoning string
+	// ToolName announces that the model has begun a call to this tool.
+	ToolName string
+}
+
+// Stop says why a reply ended.
+type Stop string
+
+// The ways a reply can end.
+const (
+	StopEnd     Stop = "end"     // The model finished its answer.
+	StopTools   Stop = "tools"   // The model waits for the results of its calls.
+	StopLength  Stop = "length"  // The output cap or the window cut it short.
+	StopRefusal Stop = "refusal" // The model or a content filter declined.
+)
+
+// Reply is a finished answer. Act on Message.ToolCalls whatever Stop says.
+type Reply struct {
+	Message Message
+	Stop    Stop
+	// Usage is nil when the server reported none.
+	Usage *Usage
+	// OverCap is set when the server reports more output than the request allowed.
+	OverCap bool
+}

@@ -1,0 +1,42 @@
+// Package textfile reads and follows files that people edit by hand. It knows
+// encodings and how editors save; what a file means belongs to its caller.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrNotText means that the bytes are neither UTF-8 nor UTF-16 with a byte
+// order mark. Callers name the file and ask for it to be saved as UTF-8.
+var ErrNotText = errors.New("not UTF-8 text, or UTF-16 with a byte order mark")
+
+// Decode returns data as text without its byte order mark. Line ends stay as
+// they are. It refuses other encodings rather than guess and garble them.
+func Decode(data []byte) (string, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return "", ErrNotText
+	}
+	return string(text), nil
+}
+
+// EncodeLike returns text in the encoding of original, with its byte order mark
+// if it had one, so that rewriting a file leaves its untouched lines identical.
+func EncodeLike(original []byte, text string) ([]byte, error) {
+	var like encoding.Encoding = unicode.UTF8
+	switch {
+	case bytes.HasPrefix(original, []byte{0xEF, 0xBB, 0xBF}):
+		like = unicode.UTF8BOM
+	case bytes.HasPrefix(original, []byte{0xFF, 0xFE}):
+		like = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(original, []byte{0xFE, 0xFF}):
+		like = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return like.NewEncoder().Bytes([]byte(text))
+}
