@@ -1,0 +1,88 @@
+package goalfile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const heading = "# Long-term Goals"
+
+var bulletPattern = regexp.MustCompile(`\A( *)(?:([-*+])|([0-9]+)([.)]))([ \t]*)`)
+
+// Add writes a goal after the last open one, in that one's style, so that it
+// does not land under a heading for finished goals.
+func (d Document) Add(goal Goal) (Document, error) {
+	if len(d.items) == 0 {
+		return d.startList(goal)
+	}
+	last := len(d.items) - 1
+	for i, it := range d.items {
+		if !it.Achieved {
+			last = i
+		}
+	}
+	above := d.items[last]
+	line := d.bulletAfter(last) + content(goal, above.hasCheckbox())
+	return d.become(slices.Insert(d.Goals(), last+1, goal), d.withLine(above.end, line, above))
+}
+
+func (d Document) startList(goal Goal) (Document, error) {
+	eol := lineBreakNear(d.source, 0)
+	before := d.source
+	if before == "" {
+		before = heading
+	}
+	if !endsLine(before) {
+		before += eol
+	}
+	if !strings.HasSuffix(before, eol+eol) {
+		before += eol
+	}
+	return d.become([]Goal{goal}, before+"- "+content(goal, false)+eol)
+}
+
+// withLine inserts a line that ends as its neighbour does. A file without a
+// final line break stays without one.
+func (d Document) withLine(at int, line string, neighbour item) string {
+	eol := lineBreakNear(d.source, neighbour.start)
+	if at > 0 && !endsLine(d.source[:at]) {
+		return d.splice(at, at, eol+line)
+	}
+	return d.splice(at, at, line+eol)
+}
+
+func content(goal Goal, withCheckbox bool) string {
+	words := "[" + goal.ID + "] " + writeText(goal.Text)
+	if withCheckbox || goal.Achieved {
+		return box(goal.Achieved) + " " + words
+	}
+	return words
+}
+
+// bullet is what precedes an item's content, such as "- " or " 2) ".
+type bullet struct {
+	indent, symbol, number, gap string
+}
+
+func (d Document) bullet(i int) bullet {
+	m := bulletPattern.FindStringSubmatch(d.source[d.items[i].start:])
+	b := bullet{indent: m[1], symbol: m[2] + m[4], number: m[3], gap: m[5]}
+	if b.gap == "" || len(b.gap) > 4 { // The content was on the next line.
+		b.gap = " "
+	}
+	return b
+}
+
+func (b bullet) String() string { return b.indent + b.number + b.symbol + b.gap }
+
+// bulletAfter counts on in a numbered list, unless it repeats one number.
+func (d Document) bulletAfter(i int) string {
+	b := d.bullet(i)
+	if n, err := strconv.Atoi(b.number); err == nil && (i == 0 || d.bullet(i-1).number != b.number) {
+		b.number = fmt.Sprintf("%0*d", len(b.number), n+1)
+	}
+	return b.String()
+}
