@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/event"
+)
+
+// Tx is one transaction and who makes it. Store every time in UTC, in a DATETIME column.
+type Tx struct {
+	*gorm.DB
+	Actor actor.Actor
+	Now   time.Time
+
+	events []event.Event
+	after  []func()
+	batch  int64
+}
+
+// Emit queues an event for after the commit.
+func (tx *Tx) Emit(e event.Event) { tx.events = append(tx.events, e) }
+
+// After queues fn for after the commit, when it may start transactions of its own.
+func (tx *Tx) After(fn func()) { tx.after = append(tx.after, fn) }
+
+// Read runs fn on one consistent snapshot.
+func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
+	_, err := transact(ctx, db.reader, fn)
+	return err
+}
+
+// Write runs fn in the one write transaction. It must not wait on a command or a model.
+// A canceled ctx stops only the wait for a turn: a write that has begun finishes.
+func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	tx, err := db.commit(ctx, fn)
+	if err != nil {
+		return err
+	}
+	for _, fn := range tx.after {
+		fn()
+	}
+	return nil
+}
+
+func (db *DB) commit(ctx context.Context, fn func(*Tx) error) (*Tx, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	select {
+	case db.writing <- struct{}{}:
+		defer func() { <-db.writing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	tx, err := transact(ctx, db.writer, func(tx *Tx) error {
+		for _, guard := range db.guards {
+			if err := guard(tx); err != nil {
+				return err
+			}
+		}
+		if err := fn(tx); err != nil {
+			return err
+		}
+		return db.react(tx)
+	})
+	if err == nil {
+		db.Bus.Publish(tx.events...)
+	}
+	return tx, err
+}
+
+func transact(ctx context.Context, orm *gorm.DB, fn func(*Tx) error) (*Tx, error) {
+	tx := &Tx{Actor: actor.From(ctx), Now: now()}
+	err := orm.WithContext(context.WithoutCancel(ctx)).Transaction(func(inner *gorm.DB) error {
+		tx.DB = inner
+		return fn(tx)
+	})
+	return tx, explain(err)
+}
+
+// react goes by index because a reaction may emit further events.
+func (db *DB) react(tx *Tx) error {
+	for i := 0; i < len(tx.events); i++ {
+		for _, reaction := range db.reactions[tx.events[i].Name] {
+			if err := reaction(tx, tx.events[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// React runs fn inside every transaction that emits topic, just before its commit,
+// so that a higher package can follow a lower one atomically. Call it while wiring.
+func React[P any](db *DB, topic event.Topic[P], fn func(*Tx, P) error) {
+	db.reactions[topic.Name()] = append(db.reactions[topic.Name()], func(tx *Tx, e event.Event) error {
+		payload, _ := topic.Match(e)
+		return fn(tx, payload)
+	})
+}
+
+// Guard lets fn refuse any write before it begins. Call it while wiring.
+func (db *DB) Guard(fn func(*Tx) error) { db.guards = append(db.guards, fn) }
+
+// Fetch is Read for a function with a result.
+func Fetch[T any](ctx context.Context, db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.Read(ctx, func(tx *Tx) error {
+		result, err = fn(tx)
+		return err
+	})
+	return result, err
+}
+
+// Apply is Write for a function with a result.
+func Apply[T any](ctx context.Context, db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.Write(ctx, func(tx *Tx) error {
+		result, err = fn(tx)
+		return err
+	})
+	return result, err
+}
