@@ -1,0 +1,5 @@
+package core
+
+type conversations struct{}
+
+func (c *Core) wireConversations() {}

@@ -1,0 +1,95 @@
+// Package core opens a workspace and wires its parts together; nothing else does.
+// Opening starts nothing, so a command that makes one call pays for one call.
+package core
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// Core is an open workspace. The caller must hold the workspace's lock.
+type Core struct {
+	Dir string
+	DB  *store.DB
+	Ops *op.Registry
+
+	models        models
+	conversations conversations
+	goals         longTermGoals
+	work          work
+
+	recoveries []func(context.Context) error
+	workers    []worker
+	closers    []func()
+}
+
+type worker struct {
+	name string
+	run  func(context.Context) error
+}
+
+// Open opens the workspace in dir.
+func Open(ctx context.Context, dir string) (*Core, error) {
+	db, err := store.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Core{Dir: dir, DB: db, Ops: op.NewRegistry(db)}
+	c.wireModels()
+	c.wireConversations()
+	c.wireBoards()
+	c.wireGoals()
+	c.wireWork()
+	c.wireSources()
+	for _, mend := range c.recoveries {
+		if err := mend(actor.AsSystem(ctx, "recovery")); err != nil {
+			return nil, errors.Join(err, c.Close())
+		}
+	}
+	return c, nil
+}
+
+// onOpen registers the repair of what a crash left behind. Every process runs it,
+// so it must be one indexed read when there is nothing to repair.
+func (c *Core) onOpen(mend func(context.Context) error) { c.recoveries = append(c.recoveries, mend) }
+
+// inBackground registers work that runs, as the system, until its context ends.
+func (c *Core) inBackground(name string, run func(context.Context) error) {
+	c.workers = append(c.workers, worker{name, run})
+}
+
+// onClose registers a step that ends work in flight; later steps run first.
+func (c *Core) onClose(stop func()) { c.closers = append(c.closers, stop) }
+
+// Start begins the watchers, schedules and dispatcher, which run until Close.
+// Only the app and `cairn serve` call it.
+func (c *Core) Start(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	for _, w := range c.workers {
+		running.Go(func() {
+			if err := w.run(actor.AsSystem(ctx, w.name)); err != nil && ctx.Err() == nil {
+				slog.ErrorContext(ctx, "background work stopped", "worker", w.name, "error", err)
+			}
+		})
+	}
+	c.onClose(func() {
+		cancel()
+		running.Wait()
+	})
+}
+
+// Close ends all work and closes the database.
+func (c *Core) Close() error {
+	for _, stop := range slices.Backward(c.closers) {
+		stop()
+	}
+	return c.DB.Close()
+}

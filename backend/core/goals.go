@@ -1,0 +1,5 @@
+package core
+
+type longTermGoals struct{}
+
+func (c *Core) wireGoals() {}

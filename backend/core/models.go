@@ -1,0 +1,5 @@
+package core
+
+type models struct{}
+
+func (c *Core) wireModels() {}

@@ -1,0 +1,5 @@
+package core
+
+type work struct{}
+
+func (c *Core) wireWork() {}
