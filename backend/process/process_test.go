@@ -1,0 +1,104 @@
+//go:build unix
+
+package process
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestRunReportsExitCodeAndBothStreams(t *testing.T) {
+	got, err := Run(t.Context(), Spec{Script: "cat; echo err >&2; exit 3", Stdin: strings.NewReader("in\n")})
+	if want := (Result{ExitCode: 3, Output: "in\nerr\n"}); err != nil || got != want {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+}
+
+func TestMissingProgramIsAnError(t *testing.T) {
+	if _, err := Run(t.Context(), Spec{Argv: []string{"cairn-no-such-program"}}); !errors.Is(err, exec.ErrNotFound) {
+		t.Errorf("got %v, want not found", err)
+	}
+}
+
+func TestLongOutputKeepsItsStartAndEnd(t *testing.T) {
+	got, err := Run(t.Context(), Spec{Script: "echo first; yes 界 | head -n 500000; echo last"})
+	if err != nil || len(got.Output) > headBytes+tailBytes+100 || !strings.HasPrefix(got.Output, "first\n") ||
+		!strings.HasSuffix(got.Output, "last\n") || !strings.Contains(got.Output, "bytes cut") {
+		t.Errorf("got %d bytes, %v", len(got.Output), err)
+	}
+}
+
+func TestTimeLimit(t *testing.T) {
+	got, err := Run(t.Context(), Spec{Script: "sleep 600", Limit: 50 * time.Millisecond})
+	if err != nil || !got.TimedOut || got.ExitCode == 0 {
+		t.Errorf("got %+v, %v; want a timed-out result", got, err)
+	}
+}
+
+func TestChildrenGetNoSecrets(t *testing.T) {
+	for _, name := range []string{"CAIRN_API_KEY", "CAIRN_TOKEN", "CAIRN_ACTOR", "OPENAI_API_KEY", "GITHUB_TOKEN"} {
+		t.Setenv(name, "made-up-secret")
+	}
+	got, err := Run(t.Context(), Spec{Argv: []string{"env"}, Env: []string{"CAIRN_ACTOR=person", "EXTRA=1"}})
+	if err != nil || strings.Contains(got.Output, "made-up-secret") || strings.Contains(got.Output, "CAIRN_ACTOR=person") ||
+		!strings.Contains(got.Output, "CAIRN_ACTOR=agent") || !strings.Contains(got.Output, "EXTRA=1") {
+		t.Errorf("the child's environment is wrong (error %v)", err)
+	}
+}
+
+// stubborn starts a grandchild that ignores SIGTERM and holds standard output.
+const stubborn = `(trap '' TERM; echo up; sleep 600) 2>/dev/null & `
+
+// expectAllEnd fails unless the pipe's writers all end after stop is called.
+func expectAllEnd(t *testing.T, start func(stdout *os.File) (stop func())) {
+	t.Helper()
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	stop := start(w)
+	_ = w.Close()
+	_ = r.SetReadDeadline(time.Now().Add(time.Minute))
+	lines := bufio.NewReader(r)
+	if line, err := lines.ReadString('\n'); line != "up\n" {
+		t.Fatalf("got %q, %v", line, err)
+	}
+	stop()
+	if _, err := io.ReadAll(lines); err != nil {
+		t.Errorf("a process outlived its tree: %v", err)
+	}
+}
+
+func TestStopEndsTheWholeTree(t *testing.T) {
+	expectAllEnd(t, func(stdout *os.File) func() {
+		ctx, cancel := context.WithCancel(t.Context())
+		child, err := Start(ctx, Spec{Script: stubborn + "wait", Stdout: stdout})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return func() { cancel(); _, _ = child.Wait() }
+	})
+}
+
+func TestTreeEndsWhenCairnIsKilled(t *testing.T) {
+	if os.Getenv("BE_THE_PARENT") != "" {
+		_, _ = Run(t.Context(), Spec{Script: stubborn + "wait", Stdout: os.Stdout})
+		return
+	}
+	expectAllEnd(t, func(stdout *os.File) func() {
+		parent := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		parent.Env, parent.Stdout = append(os.Environ(), "BE_THE_PARENT=1"), stdout
+		if err := parent.Start(); err != nil {
+			t.Fatal(err)
+		}
+		return func() { _ = parent.Process.Kill(); _ = parent.Wait() }
+	})
+}

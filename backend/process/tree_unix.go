@@ -1,0 +1,56 @@
+//go:build unix
+
+package process
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"syscall"
+)
+
+// keeperScript kills its process group when its standard input closes, which
+// also happens when Cairn is killed and can clean up nothing itself.
+const keeperScript = `trap '' TERM INT HUP; read _; kill -s KILL 0`
+
+// tree is a process group. The keeper leads it, so the group's id cannot be
+// reused by a stranger while Cairn may still signal it.
+type tree struct {
+	keeper   *exec.Cmd
+	lifeline io.Closer
+}
+
+func command(ctx context.Context, spec Spec) *exec.Cmd {
+	if len(spec.Argv) == 0 {
+		return exec.CommandContext(ctx, "/bin/sh", "-c", spec.Script)
+	}
+	return exec.CommandContext(ctx, spec.Argv[0], spec.Argv[1:]...)
+}
+
+func newTree() (*tree, error) {
+	keeper := exec.CommandContext(context.Background(), "/bin/sh", "-c", keeperScript)
+	keeper.Env = []string{}
+	keeper.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	lifeline, err := keeper.StdinPipe()
+	if err == nil {
+		err = keeper.Start()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("start a process group: %w", err)
+	}
+	return &tree{keeper: keeper, lifeline: lifeline}, nil
+}
+
+func (t *tree) start(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: t.keeper.Process.Pid}
+	return cmd.Start()
+}
+
+func (t *tree) interrupt() error { return syscall.Kill(-t.keeper.Process.Pid, syscall.SIGTERM) }
+
+func (t *tree) end() {
+	_ = syscall.Kill(-t.keeper.Process.Pid, syscall.SIGKILL) // Fails only when the group is gone.
+	_ = t.lifeline.Close()
+	_ = t.keeper.Wait() // Always reports the kill.
+}

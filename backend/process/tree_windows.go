@@ -1,0 +1,75 @@
+package process
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// tree is a job object. Windows ends its processes when its last handle
+// closes, which also happens when Cairn is killed.
+type tree struct{ job windows.Handle }
+
+func command(ctx context.Context, spec Spec) *exec.Cmd {
+	// A process starts suspended so that it is in the job before it can start another.
+	attr := &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
+	argv := spec.Argv
+	if len(argv) == 0 {
+		// cmd does not undo Go's quoting of arguments; /s strips just the outer quotes.
+		argv, attr.CmdLine = []string{"cmd.exe"}, `cmd.exe /d /s /c "`+spec.Script+`"`
+	}
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.SysProcAttr = attr
+	return cmd
+}
+
+func newTree() (*tree, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, fmt.Errorf("create a job object: %w", err)
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		_ = windows.CloseHandle(job)
+		return nil, fmt.Errorf("set up a job object: %w", err)
+	}
+	return &tree{job: job}, nil
+}
+
+func (t *tree) start(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	var adoptErr error
+	err := cmd.Process.WithHandle(func(handle uintptr) { adoptErr = t.adopt(windows.Handle(handle)) })
+	if err == nil {
+		err = adoptErr
+	}
+	if err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}
+	return err
+}
+
+// adopt puts a suspended process in the job and lets it run.
+func (t *tree) adopt(process windows.Handle) error {
+	if err := windows.AssignProcessToJobObject(t.job, process); err != nil {
+		return fmt.Errorf("join a job object: %w", err)
+	}
+	resume := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+	if status, _, _ := resume.Call(uintptr(process)); status != 0 {
+		return fmt.Errorf("resume the process: %w", windows.NTStatus(status))
+	}
+	return nil
+}
+
+func (t *tree) interrupt() error { return windows.TerminateJobObject(t.job, 1) }
+
+func (t *tree) end() { _ = windows.CloseHandle(t.job) }
