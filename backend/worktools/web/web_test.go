@@ -26,7 +26,7 @@ func only(server *httptest.Server, refusal error) Allow {
 
 func TestPagesBecomeText(t *testing.T) {
 	for _, page := range []struct{ name, contentType, body, want, wantErr string }{
-		{"HTML", "text/html", "<script>x()</script><h1>Plan</h1><p>a &amp; <b>b</b>", "# Plan\n\na &amp; **b**", ""},
+		{"HTML", "text/html", "<script>x()</script><h1>Plan</h1><p>a &amp; <b>b</b>", "# Plan\n\na & **b**", ""},
 		{"GBK", "text/html; charset=gbk", "<p>\xb9\xf0\xc1\xd6", "桂林", ""},
 		{"late UTF-8", "application/json", strings.Repeat(" ", 2000) + `"桂林"`, strings.Repeat(" ", 2000) + `"桂林"`, ""},
 		{"image", "image/png", "\x89PNG\x00", "", "not text"},
