@@ -23,6 +23,12 @@ func Decode(data []byte) (string, error) {
 	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return "", ErrNotText
 	}
+	// The decoders replace what they cannot read, which a rewrite would then lose.
+	if bytes.ContainsRune(text, utf8.RuneError) {
+		if back, err := EncodeLike(data, string(text)); err != nil || !bytes.Equal(back, data) {
+			return "", ErrNotText
+		}
+	}
 	return string(text), nil
 }
 

@@ -1,0 +1,131 @@
+package settings
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cairn-app/cairn/backend/event"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/textfile"
+)
+
+// Updated announces that the settings in force, or the file's mistakes, have changed.
+var Updated = event.NewTopic[State]("settings/updated")
+
+// State is the settings in force, and what is wrong with the file that they came from.
+type State struct {
+	Settings Settings  `json:"settings"`
+	Problems []Problem `json:"problems"`
+	Path     string    `json:"path"`
+
+	firstServer string
+}
+
+// Store follows one config.toml. It reads the file when first asked.
+type Store struct {
+	path string
+	bus  *event.Bus
+
+	mu    sync.Mutex // Orders reads and writes of the file.
+	state atomic.Pointer[State]
+}
+
+// NewStore returns the store of the file at path, which need not exist.
+func NewStore(path string, bus *event.Bus) *Store { return &Store{path: path, bus: bus} }
+
+// Get returns the settings in force. It is cheap enough to call on every use.
+func (s *Store) Get() Settings { return s.State().Settings }
+
+// State returns the settings in force with the file's mistakes.
+func (s *Store) State() State {
+	if s.state.Load() == nil {
+		s.Reload()
+	}
+	return *s.state.Load()
+}
+
+// FirstServer returns the first model address that this process saw in the
+// file. A key from the environment was meant for that server and no other.
+func (s *Store) FirstServer() string { return s.State().firstServer }
+
+// Watch applies edits to the file as they are saved, until ctx ends.
+func (s *Store) Watch(ctx context.Context) error { return textfile.Watch(ctx, s.path, s.Reload) }
+
+// Reload reads the file again, and announces any change.
+func (s *Store) Reload() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, doc, problem := readFile(s.path)
+	s.adopt(doc, problem)
+}
+
+// Update writes the settings that change alters. It refuses an invalid value,
+// and leaves alone a file that is not valid TOML.
+func (s *Store) Update(change func(*Settings)) error {
+	return s.update(func(next *Settings) error {
+		change(next)
+		return nil
+	})
+}
+
+func (s *Store) update(change func(*Settings) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	original, doc, problem := readFile(s.path) // The person may have saved it a moment ago.
+	current := s.adopt(doc, problem)
+	if problem != nil {
+		return problem.Fault(current.UI.Language)
+	}
+	next := current
+	if err := change(&next); err != nil {
+		return err
+	}
+	if err := next.tidy(); err != nil || next == current {
+		return err
+	}
+	doc, err := doc.withChanges(current, next)
+	if err != nil {
+		return fault.New(fault.Conflict, "config.toml is laid out in a way that Cairn cannot edit. Change this setting in the file.").Because(err)
+	}
+	data, err := textfile.EncodeLike(original, doc.text)
+	if err == nil {
+		err = textfile.Write(s.path, data)
+	}
+	if err != nil {
+		return fault.New(fault.Unavailable, "config.toml could not be saved ({0}). Check the disk and the file's permissions.", err).Because(err)
+	}
+	s.adopt(doc, nil)
+	return nil
+}
+
+// adopt puts the document in force, or records why there is none.
+func (s *Store) adopt(doc *document, unreadable *Problem) Settings {
+	previous := s.state.Load()
+	next := State{Settings: Default(), Path: s.path}
+	if previous != nil {
+		next = *previous
+	}
+	if unreadable == nil {
+		next.Settings, next.Problems = doc.settings(next.Settings)
+	} else {
+		next.Problems = []Problem{*unreadable}
+		// With no last good settings, the person's limits are unknown.
+		next.Settings.Dispatcher.Paused = next.Settings.Dispatcher.Paused || previous == nil
+	}
+	next.firstServer = cmp.Or(next.firstServer, next.Settings.Model.BaseURL)
+	if reflect.DeepEqual(previous, &next) {
+		return next.Settings
+	}
+	s.state.Store(&next)
+	for _, problem := range next.Problems {
+		slog.Warn("mistake in config.toml", "line", problem.Line, "key", problem.Key, "problem", problem.Text.Message)
+	}
+	if previous != nil {
+		s.bus.Publish(Updated.With(next))
+	}
+	return next.Settings
+}
