@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-const heading = "# Long-term Goals"
+// Heading opens a new file.
+const Heading = "# Long-term Goals"
 
 var bulletPattern = regexp.MustCompile(`\A( *)(?:([-*+])|([0-9]+)([.)]))([ \t]*)`)
 
@@ -33,7 +34,7 @@ func (d Document) startList(goal Goal) (Document, error) {
 	eol := lineBreakNear(d.source, 0)
 	before := d.source
 	if before == "" {
-		before = heading
+		before = Heading
 	}
 	if !endsLine(before) {
 		before += eol

@@ -2,6 +2,21 @@
 
 export type API = 'openai-chat' | 'openai-responses' | 'anthropic';
 
+export type AchieveInput = {
+  id: string;
+  /** False opens the goal again. */
+  achieved?: boolean;
+};
+
+export type Achievement = {
+  goal: Goal;
+};
+
+export type AddInput = {
+  /** The goal, in one line. */
+  text: string;
+};
+
 export type Agent = {
   destructiveTools: boolean;
   maxSteps: number;
@@ -12,6 +27,10 @@ export type Budget = {
 };
 
 export type CapField = '' | 'max_tokens' | 'max_completion_tokens';
+
+export type Change = {
+  ids: Array<string>;
+};
 
 export type Code = 'invalid' | 'not_found' | 'conflict' | 'forbidden' | 'needs_approval' | 'needs_evidence' | 'limit' | 'over_budget' | 'unavailable' | 'canceled' | 'internal';
 
@@ -24,14 +43,65 @@ export type Dispatcher = {
   checkTimeLimit: string;
 };
 
+export type EditInput = {
+  id: string;
+  text: string;
+  /** The text that was edited. If the goal reads otherwise by now, the edit is a conflict. */
+  previousText?: string;
+};
+
+export type Goal = {
+  id: string;
+  text: string;
+  achieved: boolean;
+  /** False for an achieved goal, and for one past the limits. */
+  reachesAgent: boolean;
+  createdAt: string;
+  updatedAt: string;
+  achievedAt?: string;
+};
+
 export type Heartbeat = {
   interval: string;
   goalContinuationEnabled: boolean;
   goalIdle: string;
 };
 
+export type IDInput = {
+  id: string;
+};
+
+export type List = {
+  goals: Array<Goal>;
+  achieved: Array<Goal>;
+  meter: Meter;
+  path: string;
+  /** Why the file cannot be used. The goals are then those last read. */
+  problem?: Text;
+};
+
+export type ListInput = {
+  /** Count tokens even when the list is plainly within the limit. */
+  exactTokens?: boolean;
+};
+
+export type Location = {
+  path: string;
+};
+
 export type Memory = {
   notesFolder: string;
+};
+
+export type Meter = {
+  goals: number;
+  maxGoals: number;
+  tokens: number;
+  maxTokens: number;
+  /** False when tokens is only an upper bound. */
+  exact: boolean;
+  /** The file was edited past a limit, so some goals do not reach the agent. */
+  over: boolean;
 };
 
 export type Model = {
@@ -115,6 +185,41 @@ export type Fault = {
 };
 
 export interface Methods {
+  /** Mark a long-term goal achieved, or open it again. */
+  'goal.achieve': {
+    params: AchieveInput;
+    result: Goal;
+  };
+  /** Add a long-term goal. */
+  'goal.add': {
+    params: AddInput;
+    result: Goal;
+  };
+  /** Delete a long-term goal. */
+  'goal.delete': {
+    params: IDInput;
+    result: Goal;
+  };
+  /** Reword a long-term goal. */
+  'goal.edit': {
+    params: EditInput;
+    result: Goal;
+  };
+  /** Return the path of the goals file, creating it if it is missing. */
+  'goal.file': {
+    params: Record<string, never>;
+    result: Location;
+  };
+  /** List the long-term goals. */
+  'goal.list': {
+    params: ListInput;
+    result: List;
+  };
+  /** Bring back a deleted long-term goal. */
+  'goal.restore': {
+    params: IDInput;
+    result: Goal;
+  };
   /** Get the settings in force, and any mistakes in config.toml. */
   'settings.get': {
     params: Record<string, never>;
@@ -128,6 +233,8 @@ export interface Methods {
 }
 
 export interface Events {
+  'goal/achieved': Achievement;
+  'goals/updated': Change;
   'resync': Record<string, never>;
   'settings/updated': State;
 }

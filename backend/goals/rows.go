@@ -1,0 +1,122 @@
+package goals
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/cairn-app/cairn/backend/goals/goalfile"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// row is what Cairn remembers of a goal. Its JSON is what the history records.
+type row struct {
+	ID         string         `json:"-"`
+	Text       string         `json:"text"`
+	Achieved   bool           `json:"achieved"`
+	Deleted    bool           `json:"deleted"`
+	Place      goalfile.Place `json:"-" gorm:"serializer:json"`
+	CreatedAt  time.Time      `json:"-" gorm:"autoCreateTime:false"`
+	UpdatedAt  time.Time      `json:"-" gorm:"autoUpdateTime:false"`
+	AchievedAt *time.Time     `json:"-"`
+}
+
+func (row) TableName() string { return "long_term_goals" }
+
+func (r row) item() goalfile.Goal { return goalfile.Goal{ID: r.ID, Text: r.Text, Achieved: r.Achieved} }
+
+func (r row) goal() Goal {
+	return Goal{ID: r.ID, Text: r.Text, Achieved: r.Achieved, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt, AchievedAt: r.AchievedAt}
+}
+
+func loadRows(tx *store.Tx) (map[string]row, error) {
+	var rows []row
+	if err := tx.Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	known := make(map[string]row, len(rows))
+	for _, r := range rows {
+		known[r.ID] = r
+	}
+	return known, nil
+}
+
+// liveItems returns the goals that were in the file when it was last read, by id.
+func liveItems(known map[string]row) []goalfile.Goal {
+	var items []goalfile.Goal
+	for _, r := range slices.SortedFunc(maps.Values(known), func(a, b row) int { return cmp.Compare(idNumber(a.ID), idNumber(b.ID)) }) {
+		if !r.Deleted {
+			items = append(items, r.item())
+		}
+	}
+	return items
+}
+
+// changedRows returns the rows that must change for known to match the items.
+func changedRows(items []goalfile.Goal, known map[string]row) []row {
+	var changed []row
+	present := map[string]bool{}
+	for _, item := range items {
+		if r := known[item.ID]; r.Deleted || r.item() != item || present[item.ID] {
+			changed = append(changed, row{ID: item.ID, Text: item.Text, Achieved: item.Achieved})
+		}
+		present[item.ID] = true
+	}
+	for _, item := range liveItems(known) {
+		if !present[item.ID] {
+			changed = append(changed, row{ID: item.ID, Text: item.Text, Achieved: item.Achieved, Deleted: true})
+		}
+	}
+	return changed
+}
+
+// saveRow stores a goal's new state with its history, and updates known.
+func saveRow(tx *store.Tx, known map[string]row, next row) error {
+	entry := store.Entry{Entity: "goal", ID: next.ID, Label: next.Text, Action: "added"}
+	was, existed := known[next.ID]
+	next.CreatedAt, next.UpdatedAt = tx.Now, tx.Now
+	if existed {
+		next.CreatedAt, entry.Before, entry.Action = was.CreatedAt, was, action(was, next)
+	}
+	if next.Achieved {
+		next.AchievedAt = cmp.Or(was.AchievedAt, &next.UpdatedAt)
+	}
+	if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&next).Error; err != nil {
+		return err
+	}
+	known[next.ID], entry.After = next, next
+	if entry.Action == "achieved" {
+		tx.Emit(Achieved.With(Achievement{next.goal()}))
+	}
+	return tx.Record(entry)
+}
+
+func action(was, next row) string {
+	switch {
+	case next.Deleted:
+		return "deleted"
+	case was.Deleted:
+		return "restored"
+	case next.Achieved && !was.Achieved:
+		return "achieved"
+	case was.Achieved && !next.Achieved:
+		return "reopened"
+	}
+	return "edited"
+}
+
+func split(items []goalfile.Goal, known map[string]row) (open, achieved []Goal) {
+	for _, item := range items {
+		goal := known[item.ID].goal()
+		goal.ID, goal.Text, goal.Achieved = item.ID, item.Text, item.Achieved
+		if goal.Achieved {
+			achieved = append(achieved, goal)
+		} else {
+			open = append(open, goal)
+		}
+	}
+	return open, achieved
+}
