@@ -1,8 +1,8 @@
 version: "2"
 
 run:
-  # Wails' tags, so that the files that the app is built from are the ones checked.
-  build-tags: [desktop, production, webkit2_41]
+  # The tags of the app and of its window tests, so that every file is checked.
+  build-tags: [desktop, production, webkit2_41, native]
   allow-parallel-runners: true
 
 linters:
