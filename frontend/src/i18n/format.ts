@@ -1,0 +1,47 @@
+import { currentLanguage } from './language';
+
+type Time = string | number | Date;
+
+/** 31,204 */
+export function formatNumber(value: number): string {
+  return value.toLocaleString(currentLanguage());
+}
+
+/** 31.2K, or 3.1万 */
+export function formatCompact(value: number): string {
+  return value.toLocaleString(currentLanguage(), { notation: 'compact', maximumFractionDigits: 1 });
+}
+
+/** Oct 20, with the year when it is not this one. A bare `2026-10-20` is that day in every time zone. */
+export function formatDate(time: Time): string {
+  const date = new Date(typeof time === 'string' && !time.includes('T') ? `${time}T00:00` : time);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return date.toLocaleDateString(currentLanguage(), { year, month: 'short', day: 'numeric' });
+}
+
+/** Tue, Oct 20, 9:00 AM */
+export function formatDateTime(time: Time): string {
+  return new Date(time).toLocaleString(currentLanguage(), {
+    weekday: 'short',
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: '2-digit',
+  });
+}
+
+const secondsIn = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+/** 5 minutes ago, yesterday, in 2 hours */
+export function formatRelative(time: Time, now = Date.now()): string {
+  const seconds = (new Date(time).getTime() - now) / 1000;
+  const format = new Intl.RelativeTimeFormat(currentLanguage(), { numeric: 'auto' });
+  const largest = secondsIn.find(([, size]) => Math.abs(seconds) >= size);
+  return largest ? format.format(Math.trunc(seconds / largest[1]), largest[0]) : format.format(0, 'second');
+}

@@ -1,0 +1,5 @@
+// Language, typed strings, and the formats of numbers and dates. Each folder keeps its own strings.ts.
+export * from './backend-text';
+export * from './define-strings';
+export * from './format';
+export { currentLanguage, languages, setLanguage, systemLanguage, type Language } from './language';

@@ -1,0 +1,90 @@
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { useState, type ReactNode } from 'react';
+import { IconButton } from './button';
+import { cn } from './cn';
+import { keepOpenWhileEditing } from './ime';
+import { t } from './strings';
+
+interface OverlayProps {
+  title: string;
+  onClose: () => void;
+  className?: string;
+  children: ReactNode;
+}
+
+/** Radix returns focus to its own trigger; these overlays have none, so they remember where it was. */
+function useReturnFocus() {
+  const [opener] = useState(() => document.activeElement);
+  return (event: Event) => {
+    event.preventDefault();
+    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+  };
+}
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Dialog({
+  title,
+  onClose,
+  footer,
+  className,
+  children,
+}: OverlayProps & { footer?: ReactNode }) {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 animate-appear bg-scrim" />
+        <Radix.Content
+          aria-describedby={undefined}
+          onEscapeKeyDown={keepOpenWhileEditing}
+          onCloseAutoFocus={useReturnFocus()}
+          className={cn(
+            'fixed inset-x-4 top-[12vh] z-40 mx-auto flex max-h-[76vh] max-w-md animate-appear flex-col rounded-xl bg-raised shadow-float outline-none',
+            className,
+          )}
+        >
+          <Radix.Title className="px-5 pt-4 pr-12 text-base font-semibold">{title}</Radix.Title>
+          <div className="overflow-y-auto px-5 pt-3 pb-5">{children}</div>
+          {footer && <div className="flex justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+          <IconButton icon={X} label={t('close')} onClick={onClose} className="absolute top-3 right-3" />
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+interface SidePanelProps extends OverlayProps {
+  /** Takes the place of the visible title, which screen readers still get. */
+  header?: ReactNode;
+}
+
+/** A panel over the right edge, open for as long as it is rendered. The screen behind stays usable. */
+export function SidePanel({ title, header, onClose, className, children }: SidePanelProps) {
+  return (
+    <Radix.Root open modal={false} onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Content
+          aria-describedby={undefined}
+          onEscapeKeyDown={keepOpenWhileEditing}
+          onInteractOutside={(event) => event.preventDefault()}
+          onCloseAutoFocus={useReturnFocus()}
+          onOpenAutoFocus={(event) => {
+            event.preventDefault();
+            (event.currentTarget as HTMLElement).focus();
+          }}
+          className={cn(
+            'fixed inset-y-2 right-2 z-30 flex w-130 max-w-[calc(100vw-1rem)] animate-slide-in flex-col rounded-xl bg-surface shadow-float outline-none',
+            className,
+          )}
+        >
+          <div className="flex h-11 shrink-0 items-center gap-1 border-b pr-2 pl-4">
+            <Radix.Title className={header ? 'sr-only' : 'flex-1 truncate font-medium'}>{title}</Radix.Title>
+            {header && <div className="flex min-w-0 flex-1 items-center gap-1">{header}</div>}
+            <IconButton icon={X} label={t('close')} shortcut="Escape" onClick={onClose} />
+          </div>
+          <div className="min-h-0 flex-1 overflow-y-auto">{children}</div>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,36 @@
+import { cn } from './cn';
+
+const fills = {
+  accent: 'bg-accent-fill',
+  neutral: 'bg-faint',
+  success: 'bg-success',
+  warning: 'bg-warning',
+  danger: 'bg-danger',
+};
+
+interface MeterProps {
+  label: string;
+  value: number;
+  max: number;
+  tone?: keyof typeof fills;
+  className?: string;
+}
+
+export function Meter({ label, value, max, tone = 'accent', className }: MeterProps) {
+  const shown = Math.min(value, max);
+  return (
+    <div
+      role="meter"
+      aria-label={label}
+      aria-valuemin={0}
+      aria-valuemax={max}
+      aria-valuenow={shown}
+      className={cn('h-1 w-20 shrink-0 overflow-hidden rounded-full bg-selected', className)}
+    >
+      <div
+        className={cn('h-full rounded-full transition-[width]', fills[tone])}
+        style={{ width: `${max > 0 ? (shown / max) * 100 : 0}%` }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import { defineStrings } from '@/i18n';
+
+export const t = defineStrings(
+  'ui',
+  {
+    close: 'Close',
+    undo: 'Undo',
+    retry: 'Try again',
+    loadFailed: 'This could not be loaded',
+    notifications: 'Notifications',
+    image: 'Image',
+    copy: 'Copy',
+    copied: 'Copied',
+    ticked: 'Done',
+    unticked: 'Not done',
+  },
+  {
+    close: '关闭',
+    undo: '撤销',
+    retry: '重试',
+    loadFailed: '无法加载',
+    notifications: '通知',
+    image: '图片',
+    copy: '复制',
+    copied: '已复制',
+    ticked: '已完成',
+    unticked: '未完成',
+  },
+);

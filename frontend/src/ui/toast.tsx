@@ -1,0 +1,61 @@
+import { errorMessage } from '@/api';
+import { CircleAlert } from 'lucide-react';
+import { toast as sonner, Toaster as Sonner } from 'sonner';
+import { useShortcut } from './shortcuts';
+import { t } from './strings';
+
+const longMs = 8000;
+
+/** The Undo of each toast on screen, oldest first. */
+const undoable = new Map<string | number, () => void>();
+
+function showError(error: unknown) {
+  const message = errorMessage(error);
+  sonner.error(message, { id: message, duration: longMs });
+}
+
+export const toast = {
+  show: (message: string) => void sonner(message),
+  error: showError,
+  /** Reports something done and offers to take it back. If `undo` rejects, its message is shown. */
+  undo(message: string, undo: () => unknown) {
+    const forget = () => undoable.delete(id);
+    const run = () => {
+      forget();
+      sonner.dismiss(id);
+      Promise.resolve(undo()).catch(showError);
+    };
+    const id = sonner(message, {
+      duration: longMs,
+      action: { label: t('undo'), onClick: run },
+      onDismiss: forget,
+      onAutoClose: forget,
+    });
+    undoable.set(id, run);
+  },
+};
+
+export function Toaster() {
+  useShortcut({ keys: '$mod+z', label: t('undo'), outsideFields: true }, () =>
+    [...undoable.values()].at(-1)?.(),
+  );
+  return (
+    <Sonner
+      position="bottom-left"
+      offset={{ left: 12, bottom: 48 }}
+      gap={8}
+      containerAriaLabel={t('notifications')}
+      icons={{ error: <CircleAlert className="text-danger" /> }}
+      toastOptions={{
+        unstyled: true,
+        classNames: {
+          toast:
+            'pointer-events-auto flex w-80 items-center gap-2.5 rounded-lg bg-raised px-3 py-2.5 font-sans text-sm shadow-float',
+          content: 'min-w-0 flex-1 wrap-anywhere',
+          title: 'line-clamp-6',
+          actionButton: '-my-1 -mr-1 h-7 shrink-0 rounded-md px-2 font-medium text-accent hover:bg-hover',
+        },
+      }}
+    />
+  );
+}
