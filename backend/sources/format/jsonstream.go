@@ -1,0 +1,194 @@
+package format
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cairn-app/cairn/backend/fault"
+)
+
+// element is one JSON value that may be a task.
+type element struct {
+	line int
+	// list is the key of the array that holds it, or empty at the top level.
+	list string
+	raw  []byte
+}
+
+// holdsTasks reports whether an object's key names an array of tasks.
+func holdsTasks(key string) bool {
+	return slices.Contains([]string{"cards", "items", "issues", "tasks", "todos"}, key)
+}
+
+// describesCards reports whether a key names one of a Trello board's other arrays.
+func describesCards(key string) bool {
+	return key == "lists" || key == "checklists" || key == "actions"
+}
+
+// jsonStream walks a document without holding more than one element of it. It
+// takes arrays, objects that wrap arrays, and several of either in a row, which
+// is what "gh api --paginate" writes.
+type jsonStream struct {
+	*json.Decoder
+	lines *lineCounter
+	each  func(element) error
+	name  string // Of the object that wraps the arrays.
+}
+
+func (r *reader) eachElement(each func(element) error) error {
+	lines := &lineCounter{from: r.open()}
+	s := &jsonStream{Decoder: json.NewDecoder(lines), lines: lines, each: each}
+	err := s.values("")
+	if _, trailing := s.Token(); err == nil && !errors.Is(trailing, io.EOF) {
+		err = trailing
+	}
+	r.summary.Name = excerpt(s.name)
+	var syntax *json.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		return fault.New(fault.Invalid, "{0} is not valid JSON at or after line {1}: {2}. JSON allows no comments and no comma after the last item.", r.file.Name, s.nextLine(), syntax.Error())
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return fault.New(fault.Invalid, "{0} ends in the middle of its JSON, so it is incomplete. Export it again.", r.file.Name)
+	}
+	return err
+}
+
+func (s *jsonStream) nextLine() int { return s.lines.at(s.InputOffset()) }
+
+func (s *jsonStream) values(list string) error {
+	for s.More() {
+		line := s.nextLine()
+		token, err := s.Token()
+		switch {
+		case err != nil:
+		case token == json.Delim('['):
+			err = s.array(list)
+		case token == json.Delim('{'):
+			err = s.object(line)
+		default:
+			err = s.each(element{line: line})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// array passes the elements of an array whose bracket has been read.
+func (s *jsonStream) array(list string) error {
+	for s.More() {
+		var raw json.RawMessage
+		if err := s.Decode(&raw); err != nil {
+			return err
+		}
+		line := s.lines.at(s.InputOffset() - int64(len(raw)))
+		page := []json.RawMessage{raw}
+		if raw[0] == '[' { // "gh api --slurp" writes an array of pages.
+			page = nil
+			if err := json.Unmarshal(raw, &page); err != nil {
+				return err
+			}
+		}
+		for _, item := range page {
+			if err := s.each(element{line, list, item}); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := s.Token()
+	return err
+}
+
+// object streams the arrays that an object wraps; one that wraps no tasks is a task.
+func (s *jsonStream) object(line int) error {
+	fields, wraps := map[string]json.RawMessage{}, false
+	for s.More() {
+		token, err := s.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string)
+		if list := keyword(key); holdsTasks(list) || describesCards(list) {
+			wraps = wraps || holdsTasks(list)
+			err = s.list(list)
+		} else {
+			var raw json.RawMessage
+			err = s.Decode(&raw)
+			fields[key] = raw
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := s.Token(); err != nil {
+		return err
+	}
+	if wraps {
+		s.name, _ = scalar(fields["name"])
+		return nil
+	}
+	raw, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
+	return s.each(element{line: line, raw: raw})
+}
+
+// list streams the next value if it is an array, and passes over it otherwise.
+func (s *jsonStream) list(key string) error {
+	for depth := 0; ; {
+		token, err := s.Token()
+		switch {
+		case err != nil:
+			return err
+		case token == json.Delim('[') && depth == 0:
+			return s.array(key)
+		case token == json.Delim('['), token == json.Delim('{'):
+			depth++
+		case token == json.Delim(']'), token == json.Delim('}'):
+			depth--
+		}
+		if depth == 0 {
+			return nil
+		}
+	}
+}
+
+// eachJSONLine reads one value a line, so that a broken line costs only itself.
+func (r *reader) eachJSONLine(each func(element) error) error {
+	return r.eachLine(func(number int, line string) error {
+		// Taskwarrior before 2.4 ends each line with a comma.
+		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); line == "" {
+			return nil
+		}
+		return each(element{line: number, raw: []byte(line)})
+	})
+}
+
+// lineCounter gives the line of an offset, for offsets that only grow.
+type lineCounter struct {
+	from   io.Reader
+	ahead  []byte // Read but not yet counted.
+	offset int64
+	breaks int
+}
+
+func (c *lineCounter) Read(p []byte) (int, error) {
+	n, err := c.from.Read(p)
+	c.ahead = append(c.ahead, p[:n]...)
+	return n, err
+}
+
+// at is the line of the first value at or after offset.
+func (c *lineCounter) at(offset int64) int {
+	passed := max(0, offset-c.offset)
+	c.breaks += bytes.Count(c.ahead[:passed], []byte("\n"))
+	c.ahead, c.offset = c.ahead[passed:], c.offset+passed
+	gap := len(c.ahead) - len(bytes.TrimLeft(c.ahead, ", \t\n"))
+	return 1 + c.breaks + bytes.Count(c.ahead[:gap], []byte("\n"))
+}

@@ -1,0 +1,141 @@
+// Package format reads other tools' task files into one neutral record.
+//
+// It promises that nothing is dropped silently: a record or a field that cannot
+// be read becomes a Problem with its line, and a file that is not understood is
+// an error that says what was expected. Files are streamed, so memory grows with
+// the number of tasks and not with their text. What becomes of a task belongs to
+// package sources.
+package format
+
+import (
+	"time"
+
+	"github.com/cairn-app/cairn/backend/i18n"
+)
+
+// Limits on one file.
+const (
+	MaxFileBytes = 256 << 20
+	MaxTasks     = 500_000
+	// MaxProblems bounds the problems that are listed; all of them are counted.
+	MaxProblems = 1000
+
+	maxListItems = 200
+)
+
+// Kind names a format.
+type Kind string
+
+// The formats that Read understands.
+const (
+	Markdown    Kind = "markdown"
+	TodoTxt     Kind = "todotxt"
+	Taskwarrior Kind = "taskwarrior"
+	Trello      Kind = "trello"
+	GitHub      Kind = "github"
+	Beads       Kind = "beads"
+	VTodo       Kind = "vtodo"
+	Todoist     Kind = "todoist"
+	Jira        Kind = "jira"
+	Linear      Kind = "linear"
+	Asana       Kind = "asana"
+	CSV         Kind = "csv"
+	JSON        Kind = "json"
+)
+
+// State is how far a task has come at its source.
+type State string
+
+// The states. Dropped covers deleted, cancelled and archived tasks.
+const (
+	Open    State = "open"
+	Started State = "started"
+	Blocked State = "blocked"
+	Done    State = "done"
+	Dropped State = "dropped"
+)
+
+// Closed reports whether the source expects no more work on the task.
+func (s State) Closed() bool { return s == Done || s == Dropped }
+
+// Priority is a source's priority on Cairn's scale; the zero value is none.
+type Priority string
+
+// The priorities.
+const (
+	Low    Priority = "low"
+	Medium Priority = "medium"
+	High   Priority = "high"
+	Urgent Priority = "urgent"
+)
+
+// Item is one line of a checklist.
+type Item struct {
+	Text string `json:"text"`
+	Done bool   `json:"done,omitempty"`
+}
+
+// Task is one record of any format.
+type Task struct {
+	Line int
+	// Key identifies the task from one read to the next: the source's own id, or
+	// else a digest of the title and of how often that title came before.
+	Key string
+	// Global says that Key means the same task in any file of this format.
+	Global      bool
+	Title       string
+	Description string
+	Notes       string
+	State       State
+	Priority    Priority
+	Labels      []string
+	Due         string // 2006-01-02, or RFC 3339 when the source gives a time.
+	Recurrence  string // An RRULE value.
+	Checklist   []Item
+	Objective   string
+	Plan        []string
+	Link        string
+}
+
+// Problem is something in a file that did not come through as written.
+type Problem struct {
+	Line int `json:"line"`
+	// Skipped says that the whole record was left out, and not just one field.
+	Skipped bool      `json:"skipped"`
+	Message i18n.Text `json:"message"`
+}
+
+// Summary is what is known only once the whole file has been read.
+type Summary struct {
+	Kind Kind
+	// Name is what the file calls itself, such as a board's or a calendar's name.
+	Name         string
+	Tasks        int
+	Skipped      int
+	Problems     []Problem
+	ProblemCount int
+	// AmbiguousDates says that setting Options.DateOrder would read more dates.
+	AmbiguousDates bool
+	// WaitsFor maps a task's key to the keys it waits for, without cycles. A
+	// parent waits for its subtasks.
+	WaitsFor map[string][]string
+}
+
+// DateOrder says how to read 03/04/2026.
+type DateOrder string
+
+// The date orders; the zero value lets the file decide.
+const (
+	DayFirst   DateOrder = "day-first"
+	MonthFirst DateOrder = "month-first"
+)
+
+// Enum lists the orders for schemas.
+func (DateOrder) Enum() []DateOrder { return []DateOrder{DayFirst, MonthFirst} }
+
+// Options are the person's answers to what a file leaves open.
+type Options struct {
+	DateOrder DateOrder
+	// Zone is where times without a zone are taken to be; nil means local time.
+	Zone *time.Location
+}
