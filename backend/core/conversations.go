@@ -1,5 +1,7 @@
 package core
 
+import "github.com/cairn-app/cairn/backend/thread"
+
 type conversations struct{}
 
-func (c *Core) wireConversations() {}
+func (c *Core) wireConversations() { c.Ops.Add(thread.Module()) }
