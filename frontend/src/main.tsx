@@ -1,24 +1,23 @@
-import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { adoptToken } from './api';
-import { Connection } from './app/connection';
-import { createQueryClient } from './app/query-client';
-import { Toaster, TooltipProvider } from './ui';
+import { App } from './app/app';
 import './ui/styles.css';
 
 adoptToken();
 // Pasting the address with its token into an open tab changes only the hash.
 addEventListener('hashchange', () => adoptToken() && location.reload());
 
+// A webview would leave the app to show a file that is dropped on it.
+for (const type of ['dragover', 'drop'] as const) {
+  addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.some((kind) => kind === 'Files' || kind === 'text/uri-list'))
+      event.preventDefault();
+  });
+}
+
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
-    <QueryClientProvider client={createQueryClient()}>
-      <TooltipProvider delayDuration={500}>
-        <Connection>
-          <Toaster />
-        </Connection>
-      </TooltipProvider>
-    </QueryClientProvider>
+    <App />
   </StrictMode>,
 );

@@ -4,7 +4,7 @@ import { currentLanguage } from './language';
 export interface BackendText {
   message: string;
   format?: string;
-  args?: readonly unknown[] | null;
+  args?: readonly string[];
 }
 
 const files = import.meta.glob<Record<string, string>>('../../../backend/i18n/zh-CN/*.json', {
@@ -13,16 +13,11 @@ const files = import.meta.glob<Record<string, string>>('../../../backend/i18n/zh
 });
 const chinese = new Map(Object.values(files).flatMap((file) => Object.entries(file)));
 
-function isText(value: unknown): value is BackendText {
-  return typeof value === 'object' && value !== null && 'message' in value;
-}
-
 /** Says a backend sentence in the current language, from the backend's own catalogues. */
-export function translate(text: BackendText): string {
-  if (currentLanguage() === 'en' || !text.format) return text.message;
-  return (chinese.get(text.format) ?? text.format).replace(/\{(\d+)\}/g, (placeholder, index: string) => {
-    const arg = text.args?.[Number(index)] ?? placeholder;
-    if (isText(arg)) return translate(arg);
-    return typeof arg === 'string' ? arg : JSON.stringify(arg);
-  });
+export function translate({ message, format = '', args }: BackendText): string {
+  const template = currentLanguage() === 'zh-CN' ? chinese.get(format) : undefined;
+  return (
+    template?.replace(/\{(\d+)\}/g, (placeholder, index: string) => args?.[Number(index)] ?? placeholder) ??
+    message
+  );
 }

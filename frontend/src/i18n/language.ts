@@ -25,5 +25,4 @@ export function currentLanguage(): Language {
 /** Switches every later `t` call. The app remounts on a change, so components need not subscribe. */
 export function setLanguage(language: Language) {
   void i18next.changeLanguage(language);
-  document.documentElement.lang = language;
 }

@@ -13,6 +13,7 @@ export const t = defineStrings(
     copied: 'Copied',
     ticked: 'Done',
     unticked: 'Not done',
+    notANumber: 'Enter a number, such as 2.5, 50,000 or 50k.',
   },
   {
     close: '关闭',
@@ -25,5 +26,6 @@ export const t = defineStrings(
     copied: '已复制',
     ticked: '已完成',
     unticked: '未完成',
+    notANumber: '请输入数字，例如 2.5、50,000 或 5万。',
   },
 );

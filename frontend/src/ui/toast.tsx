@@ -33,6 +33,13 @@ export const toast = {
     });
     undoable.set(id, run);
   },
+  /** Offers Undo once a mutation has succeeded, even if its row is gone by then. A mutation shows its own refusal. */
+  undoAfter(mutation: Promise<unknown>, message: string, undo: () => unknown) {
+    mutation.then(
+      () => toast.undo(message, undo),
+      () => undefined,
+    );
+  },
 };
 
 export function Toaster() {

@@ -1,0 +1,35 @@
+import { useQueryClient, useSuspenseQuery } from '@tanstack/react-query';
+import { call, type Params, type Result } from './client';
+import { query, useOptimistic } from './queries';
+
+export const settingsQuery = { ...query('settings.get', {}), staleTime: Infinity };
+
+/** The settings in force. The app loads them before any screen, and keeps them current. */
+export function useSettings() {
+  return useSuspenseQuery(settingsQuery).data.settings;
+}
+
+type Settings = Result<'settings.get'>['settings'];
+
+function patched(settings: Settings, patch: Params<'settings.update'>): Settings {
+  const sections = Object.entries(patch).map(
+    ([name, values]) => [name, { ...settings[name as keyof Settings], ...values }] as const,
+  );
+  return { ...settings, ...Object.fromEntries(sections) };
+}
+
+/** Changes settings at once, for switches and choices. */
+export function useUpdateSettings() {
+  return useOptimistic('settings.update', settingsQuery, (state, patch) => ({
+    ...state,
+    settings: patched(state.settings, patch),
+  })).mutate;
+}
+
+/** Saves settings and rejects with the reason, for typed values that may be refused. */
+export function useSaveSettings() {
+  const client = useQueryClient();
+  return async (patch: Params<'settings.update'>) => {
+    client.setQueryData(settingsQuery.queryKey, await call('settings.update', patch));
+  };
+}

@@ -1,0 +1,69 @@
+import { href, IconButton, navigate, NavLink, useRoute, useShortcut } from '@/ui';
+import { Keyboard } from 'lucide-react';
+import { useState } from 'react';
+import { screens, type Screen } from './screens';
+import { ShortcutList } from './shortcut-list';
+import { t } from './strings';
+
+type Entry = NonNullable<Screen['entry']>;
+
+export function Sidebar() {
+  return (
+    <nav aria-label={t('sidebar')} className="flex w-52 shrink-0 flex-col p-2 xl:w-58">
+      <div className="flex h-11 shrink-0 items-center gap-2 px-2 text-base font-semibold tracking-tight select-none">
+        <img src="/favicon.svg" alt="" className="size-4" />
+        Cairn
+      </div>
+      <Entries place="top" />
+      <h2 className="mt-2 flex h-7 shrink-0 items-center px-2 text-xs font-medium text-muted">
+        {t('intelligence')}
+      </h2>
+      <Entries place="intelligence" />
+      <div className="mt-4 flex min-h-0 flex-1 flex-col"></div>
+      <div className="flex items-end gap-1 pt-2">
+        <div className="flex-1">
+          <Entries place="bottom" />
+        </div>
+        <Help />
+      </div>
+    </nav>
+  );
+}
+
+function Entries({ place }: { place: Entry['place'] }) {
+  return (
+    <div className="space-y-px">
+      {screens.map(
+        ({ name, entry }) => entry?.place === place && <EntryLink key={name} name={name} entry={entry} />,
+      )}
+    </div>
+  );
+}
+
+function EntryLink({ name, entry: { label, icon, shortcut, Badge } }: { name: string; entry: Entry }) {
+  const current = useRoute().screen === name;
+  useShortcut({ keys: shortcut, label: label(), group: t('goTo') }, () => navigate(href(name)));
+  return (
+    <NavLink href={href(name)} icon={icon} current={current}>
+      <span className="flex-1 truncate">{label()}</span>
+      {Badge && <Badge />}
+    </NavLink>
+  );
+}
+
+function Help() {
+  const [open, setOpen] = useState(false);
+  useShortcut({ keys: '?', label: t('shortcuts') }, () => setOpen(true));
+  return (
+    <>
+      <IconButton
+        icon={Keyboard}
+        label={t('shortcuts')}
+        shortcut="?"
+        onClick={() => setOpen(true)}
+        className="text-muted"
+      />
+      {open && <ShortcutList onClose={() => setOpen(false)} />}
+    </>
+  );
+}

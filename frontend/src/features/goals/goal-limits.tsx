@@ -1,0 +1,27 @@
+import { Meter } from '@/ui';
+import { t } from './strings';
+import type { GoalList } from './use-goals';
+
+/** How much of the room for goals is used. Every turn carries them, which is why there is a limit. */
+export function GoalLimits({ meter }: { meter: GoalList['meter'] }) {
+  const limits = [
+    { name: 'goalsUsed', value: meter.goals, max: meter.maxGoals },
+    { name: 'tokensUsed', value: meter.tokens, max: meter.maxTokens },
+  ] as const;
+  return (
+    <div className="mt-3 flex gap-6 border-t pt-3 text-xs text-muted tabular-nums">
+      {limits.map(({ name, value, max }) => (
+        <div key={name} className="flex items-center gap-2">
+          <Meter
+            label={t(name, { value, max })}
+            value={value}
+            max={max}
+            tone={value > max ? 'warning' : 'neutral'}
+            className="w-12"
+          />
+          {t(name, { value, max })}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import { Badge, Checkbox, cn, FieldError, IconButton, Textarea, useEdit } from '@/ui';
+import { EyeOff, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { t } from './strings';
+import { useGoalActions, type Goal } from './use-goals';
+
+/** One goal, edited in place, with `children` as the line below it. */
+export function GoalRow({ goal, children }: { goal: Goal; children?: ReactNode }) {
+  const { reword, setAchieved, remove } = useGoalActions(goal);
+  const { field, error } = useEdit(goal.text, reword);
+  return (
+    <li className="group -mx-3 flex items-start gap-3 rounded-lg px-3 py-2.5 transition focus-within:bg-hover hover:bg-hover">
+      <Checkbox
+        aria-label={t('markAchieved', { goal: goal.text })}
+        checked={goal.achieved}
+        onChange={setAchieved}
+        className="mt-0.5 size-4.5 rounded-full"
+      />
+      <div className="min-w-0 flex-1">
+        <Textarea
+          bare
+          aria-label={t('goalText', { id: goal.id })}
+          spellCheck={false}
+          className={cn('text-base', goal.achieved && 'text-muted')}
+          {...field}
+        />
+        <FieldError error={error} />
+        {children}
+      </div>
+      {!goal.achieved && !goal.reachesAgent && (
+        <Badge tone="warning" icon={EyeOff}>
+          {t('unseen')}
+        </Badge>
+      )}
+      <IconButton
+        icon={Trash2}
+        size="sm"
+        label={t('deleteGoal')}
+        onClick={remove}
+        className="-my-px text-muted opacity-0 group-focus-within:opacity-100 group-hover:opacity-100"
+      />
+    </li>
+  );
+}

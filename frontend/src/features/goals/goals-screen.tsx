@@ -1,0 +1,58 @@
+import { call, desktop } from '@/api';
+import { translate } from '@/i18n';
+import { Button, Disclosure, LoadError, Notice, Page, PageTitle, toast } from '@/ui';
+import { FileText } from 'lucide-react';
+import { GoalComposer } from './goal-composer';
+import { GoalLimits } from './goal-limits';
+import { GoalRow } from './goal-row';
+import { t } from './strings';
+import { useGoals } from './use-goals';
+
+/** A browser cannot open a file on the server's disk, so it hands over the path instead. */
+async function openFile() {
+  if (desktop) return desktop.OpenGoalsFile();
+  const { path } = await call('goal.file', {});
+  await navigator.clipboard.writeText(path);
+  toast.show(t('pathCopied', { path }));
+}
+
+export function GoalsScreen() {
+  const { data: list, error, refetch } = useGoals();
+  if (!list) return error && <LoadError error={error} onRetry={refetch} />;
+
+  return (
+    <Page>
+      <PageTitle title={t('goals')} description={t('goalsHint')}>
+        <Button variant="ghost" icon={FileText} onClick={() => void openFile().catch(toast.error)}>
+          {desktop ? t('openFile') : t('copyPath')}
+        </Button>
+      </PageTitle>
+      {list.problem && (
+        <Notice tone="danger" className="mb-4">
+          {translate(list.problem)}
+        </Notice>
+      )}
+      {list.meter.over && (
+        <Notice tone="warning" className="mb-4">
+          {t('overLimit')}
+        </Notice>
+      )}
+      <ul aria-label={t('goals')}>
+        {list.goals.map((goal) => (
+          <GoalRow key={goal.id} goal={goal} />
+        ))}
+      </ul>
+      <GoalComposer first={list.goals.length === 0} />
+      <GoalLimits meter={list.meter} />
+      {list.achieved.length > 0 && (
+        <Disclosure title={t('achievedCount', { count: list.achieved.length })} className="mt-6">
+          <ul aria-label={t('achieved')}>
+            {list.achieved.map((goal) => (
+              <GoalRow key={goal.id} goal={goal} />
+            ))}
+          </ul>
+        </Disclosure>
+      )}
+    </Page>
+  );
+}

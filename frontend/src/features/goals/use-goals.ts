@@ -1,0 +1,54 @@
+import { call, query, useEvent, useOptimistic, useRefresh, type Result } from '@/api';
+import { toast } from '@/ui';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { t } from './strings';
+
+export type GoalList = Result<'goal.list'>;
+export type Goal = GoalList['goals'][number];
+
+const goalsQuery = query('goal.list', { exactTokens: true });
+
+export function useGoals() {
+  const refresh = useRefresh();
+  useEvent('goals/updated', () => refresh('goal.list'));
+  return useQuery(goalsQuery);
+}
+
+function withGoals(list: GoalList, change: (all: Goal[]) => Goal[]): GoalList {
+  const all = change([...list.goals, ...list.achieved]);
+  return {
+    ...list,
+    goals: all.filter((goal) => !goal.achieved),
+    achieved: all.filter((goal) => goal.achieved),
+  };
+}
+
+export function useGoalActions({ id }: Goal) {
+  const client = useQueryClient();
+  const achieve = useOptimistic('goal.achieve', goalsQuery, (list, { achieved = true }) =>
+    withGoals(list, (all) => all.map((goal) => (goal.id === id ? { ...goal, achieved } : goal))),
+  );
+  const remove = useOptimistic('goal.delete', goalsQuery, (list) =>
+    withGoals(list, (all) => all.filter((goal) => goal.id !== id)),
+  );
+
+  return {
+    async reword(text: string, previousText: string) {
+      const saved = await call('goal.edit', { id, text, previousText });
+      client.setQueryData(
+        goalsQuery.queryKey,
+        (list) => list && withGoals(list, (all) => all.map((goal) => (goal.id === id ? saved : goal))),
+      );
+    },
+    setAchieved(achieved: boolean) {
+      const undo = () => call('goal.achieve', { id, achieved: !achieved });
+      toast.undoAfter(
+        achieve.mutateAsync({ id, achieved }),
+        achieved ? t('goalAchieved') : t('goalReopened'),
+        undo,
+      );
+    },
+    remove: () =>
+      toast.undoAfter(remove.mutateAsync({ id }), t('goalDeleted'), () => call('goal.restore', { id })),
+  };
+}

@@ -1,0 +1,59 @@
+import { useSaveSettings, useSettings, useUpdateSettings } from '@/api';
+import { FormGroup, FormRow, NumberRow, Segmented, Select, SwitchRow } from '@/ui';
+import { Monitor, Moon, Sun } from 'lucide-react';
+import { t } from './strings';
+
+export function GeneralSettings() {
+  const { ui, agent } = useSettings();
+  const update = useUpdateSettings();
+  const save = useSaveSettings();
+  return (
+    <>
+      <FormGroup title={t('appearance')}>
+        <FormRow label={t('language')}>
+          {(control) => (
+            <Select
+              {...control}
+              className="w-44"
+              value={ui.language}
+              onChange={(language) => update({ ui: { language } })}
+              options={[
+                { value: '', label: t('followSystem') },
+                { value: 'en', label: 'English' },
+                { value: 'zh-CN', label: '简体中文' },
+              ]}
+            />
+          )}
+        </FormRow>
+        <FormRow label={t('theme')}>
+          {() => (
+            <Segmented
+              label={t('theme')}
+              value={ui.theme}
+              onChange={(theme) => update({ ui: { theme } })}
+              options={[
+                { value: 'system', label: t('followSystem'), icon: <Monitor /> },
+                { value: 'light', label: t('light'), icon: <Sun /> },
+                { value: 'dark', label: t('dark'), icon: <Moon /> },
+              ]}
+            />
+          )}
+        </FormRow>
+      </FormGroup>
+      <FormGroup title={t('agent')}>
+        <SwitchRow
+          label={t('destructiveTools')}
+          hint={t('destructiveToolsHint')}
+          value={agent.destructiveTools}
+          onChange={(destructiveTools) => update({ agent: { destructiveTools } })}
+        />
+        <NumberRow
+          label={t('maxSteps')}
+          hint={t('maxStepsHint')}
+          value={agent.maxSteps}
+          onSave={(maxSteps) => save({ agent: { maxSteps } })}
+        />
+      </FormGroup>
+    </>
+  );
+}

@@ -1,0 +1,2 @@
+export { GeneralSettings } from './general-settings';
+export { SettingsLayout, type SettingsSection } from './settings-layout';

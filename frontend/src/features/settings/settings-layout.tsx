@@ -1,0 +1,54 @@
+import { settingsQuery } from '@/api';
+import { translate } from '@/i18n';
+import { cn, href, Notice, Page, useRoute } from '@/ui';
+import { useSuspenseQuery } from '@tanstack/react-query';
+import type { ComponentType } from 'react';
+import { t } from './strings';
+
+export interface SettingsSection {
+  id: string;
+  label: () => string;
+  Component: ComponentType;
+}
+
+export function SettingsLayout({ sections }: { sections: [SettingsSection, ...SettingsSection[]] }) {
+  const { id } = useRoute();
+  const current = sections.find((section) => section.id === id) ?? sections[0];
+  return (
+    <Page>
+      <h1 className="text-xl font-semibold tracking-tight">{t('settings')}</h1>
+      <nav aria-label={t('settings')} className="mt-3 mb-7 flex flex-wrap gap-x-5 border-b">
+        {sections.map((section) => (
+          <a
+            key={section.id}
+            href={href('settings', section.id)}
+            aria-current={section === current ? 'page' : undefined}
+            className={cn(
+              '-mb-px cursor-default border-b-2 py-2 font-medium transition',
+              section === current ? 'border-ink' : 'border-transparent text-muted hover:text-ink',
+            )}
+          >
+            {section.label()}
+          </a>
+        ))}
+      </nav>
+      <ConfigProblems />
+      <current.Component />
+    </Page>
+  );
+}
+
+function ConfigProblems() {
+  const { problems, path } = useSuspenseQuery(settingsQuery).data;
+  if (problems.length === 0) return null;
+  return (
+    <Notice tone="warning" className="mb-7">
+      <p>{t('configProblems', { path })}</p>
+      <ul className="mt-1 text-soft">
+        {problems.map((problem, index) => (
+          <li key={index}>{translate(problem.text)}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { cn } from './cn';
+import { FormRow } from './field';
+import { Input } from './input';
+import { parseAmount } from './parse-amount';
+import { t } from './strings';
+import { Switch } from './toggles';
+import { useEdit } from './use-edit';
+
+interface RowProps<Value> {
+  label: string;
+  hint?: ReactNode;
+  value: Value;
+}
+
+export function SwitchRow({
+  value,
+  onChange,
+  ...row
+}: RowProps<boolean> & { onChange: (on: boolean) => void }) {
+  return (
+    <FormRow {...row}>{(control) => <Switch {...control} checked={value} onChange={onChange} />}</FormRow>
+  );
+}
+
+interface TextRowProps<Value> extends RowProps<Value> {
+  onSave: (value: Value) => Promise<unknown>;
+  placeholder?: string;
+  className?: string;
+  /** Shown after the field: a unit, or a button that fills it. */
+  after?: ReactNode;
+}
+
+export function TextRow({ value, onSave, placeholder, className, after, ...row }: TextRowProps<string>) {
+  const { field, error } = useEdit(value, (text) => onSave(text.trim()));
+  return (
+    <FormRow {...row} error={error}>
+      {(control) => (
+        <>
+          <Input
+            {...control}
+            {...field}
+            spellCheck={false}
+            placeholder={placeholder}
+            className={cn('w-72', className)}
+          />
+          {after}
+        </>
+      )}
+    </FormRow>
+  );
+}
+
+/** With a placeholder, an empty field stands for 0. */
+export function NumberRow({ value, onSave, ...row }: TextRowProps<number>) {
+  async function save(text: string) {
+    const amount = text === '' && row.placeholder ? 0 : parseAmount(text);
+    if (amount === undefined) throw new Error(t('notANumber'));
+    return onSave(amount);
+  }
+  const text =
+    value === 0 && row.placeholder ? '' : value.toLocaleString('en', { maximumFractionDigits: 10 });
+  return <TextRow {...row} value={text} onSave={save} className="w-32 text-right tabular-nums" />;
+}
