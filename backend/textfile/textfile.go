@@ -5,6 +5,7 @@ package textfile
 import (
 	"bytes"
 	"errors"
+	"io"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -30,6 +31,12 @@ func Decode(data []byte) (string, error) {
 		}
 	}
 	return string(text), nil
+}
+
+// NewReader is Decode for a stream, without its checks: bytes with no byte order
+// mark pass through unchanged, for the caller to validate record by record.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // EncodeLike returns text in the encoding of original, with its byte order mark
