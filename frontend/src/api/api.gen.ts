@@ -9,7 +9,7 @@ export type AchieveInput = {
 };
 
 export type Achievement = {
-  goal: Goal;
+  goal: GoalsGoal;
 };
 
 export type AddInput = {
@@ -32,6 +32,12 @@ export type Change = {
   ids: Array<string>;
 };
 
+export type Charge = {
+  threadId: string;
+  goalId: string;
+  tokens: number;
+};
+
 export type Code = 'invalid' | 'not_found' | 'conflict' | 'forbidden' | 'needs_approval' | 'needs_evidence' | 'limit' | 'over_budget' | 'unavailable' | 'canceled' | 'internal';
 
 export type Dispatcher = {
@@ -50,7 +56,33 @@ export type EditInput = {
   previousText?: string;
 };
 
-export type Goal = {
+export type Filter = {
+  /** Defaults to chat. */
+  kind?: Kind;
+  /** List the archived ones instead. */
+  archived?: boolean;
+  /** List the deleted ones instead. */
+  deleted?: boolean;
+  offset?: number;
+  limit?: number;
+};
+
+export type GoalDraft = {
+  threadId: string;
+  objective: string;
+  tokenBudget?: number;
+  /** The long-term goal that it serves; empty for none. */
+  goalId?: string;
+  /** Count tokens and time from zero. */
+  resetSpend?: boolean;
+};
+
+export type GoalState = {
+  threadId: string;
+  goal: ThreadGoal | null;
+};
+
+export type GoalsGoal = {
   id: string;
   text: string;
   achieved: boolean;
@@ -61,19 +93,36 @@ export type Goal = {
   achievedAt?: string;
 };
 
+export type Grouping = 'day' | 'thread' | 'goal' | 'purpose' | 'model';
+
 export type Heartbeat = {
   interval: string;
   goalContinuationEnabled: boolean;
   goalIdle: string;
 };
 
+export type Hold = {
+  reason: HoldReason;
+  text: Text;
+  /** When it ends by itself. */
+  until?: string;
+};
+
+export type HoldReason = 'daily_ceiling' | 'provider';
+
 export type IDInput = {
   id: string;
 };
 
+export type Kind = 'chat' | 'run';
+
+export type Ledger = {
+  groups: Array<Spend>;
+};
+
 export type List = {
-  goals: Array<Goal>;
-  achieved: Array<Goal>;
+  goals: Array<GoalsGoal>;
+  achieved: Array<GoalsGoal>;
   meter: Meter;
   path: string;
   /** Why the file cannot be used. The goals are then those last read. */
@@ -91,6 +140,45 @@ export type Location = {
 
 export type Memory = {
   notesFolder: string;
+};
+
+export type Message = {
+  id: number;
+  threadId: string;
+  /** Its place in the transcript. A queued message gets a new one when the model reads it. */
+  seq: number;
+  role: Role;
+  origin: Origin;
+  text: string;
+  /** Shown in place of text, translated. */
+  notice?: Text;
+  /** The readable part of the model's reasoning. */
+  thinking?: string;
+  toolCalls?: Array<ToolCall>;
+  /** The call that a tool message answers. */
+  callId?: string;
+  toolName?: string;
+  isError?: boolean;
+  /** Stored, and waiting for the turn's next step. */
+  queued?: boolean;
+  /** A reply that was cut short; the model never reads it. */
+  partial?: boolean;
+  usage?: Usage;
+  createdAt: string;
+};
+
+export type MessageFilter = {
+  threadId: string;
+  /** Only messages with a lower seq. */
+  before?: number;
+  limit?: number;
+  /** Include what Cairn told the model about goals and the board. */
+  withContext?: boolean;
+};
+
+export type MessagePage = {
+  messages: Array<Message>;
+  more: boolean;
 };
 
 export type Meter = {
@@ -122,6 +210,24 @@ export type Model = {
   utilityOutputPrice: number;
 };
 
+export type Origin = 'person' | 'continuation' | 'run' | 'import';
+
+export type Outcome = {
+  reason: Reason;
+  /** Why, and what to do next; absent for finished. */
+  text?: Text;
+  /** When held work resumes by itself. */
+  until?: string;
+  /** Who started the turn. */
+  origin: Origin;
+  changed: boolean;
+};
+
+export type Page = {
+  threads: Array<Thread>;
+  total: number;
+};
+
 export type Patch = {
   model?: Partial<Model>;
   heartbeat?: Partial<Heartbeat>;
@@ -139,9 +245,17 @@ export type Problem = {
   text: Text;
 };
 
+export type Reason = 'finished' | 'waiting' | 'stopped' | 'budget' | 'held' | 'rate_limited' | 'step_limit' | 'repeating' | 'no_model' | 'failed' | 'cut';
+
+export type Ref = {
+  threadId: string;
+};
+
 export type Reflection = {
   schedule: string;
 };
+
+export type Role = 'user' | 'assistant' | 'tool' | 'notice' | 'context' | 'summary';
 
 export type Settings = {
   model: Model;
@@ -154,10 +268,41 @@ export type Settings = {
   ui: UI;
 };
 
+export type Spend = {
+  /** The day, thread id, long-term goal id, purpose or model; empty for none. */
+  key: string;
+  requests: number;
+  tokens: number;
+  input: number;
+  output: number;
+  /** The tokens that no server reported. */
+  estimated: number;
+  unattended: number;
+  cost: number;
+  lastDay: string;
+};
+
+export type SpendFilter = {
+  by: Grouping;
+  threadId?: string;
+  goalId?: string;
+  /** The first local day, as 2026-01-31. */
+  from?: string;
+  /** The last local day. */
+  to?: string;
+};
+
 export type State = {
   settings: Settings;
   problems: Array<Problem>;
   path: string;
+};
+
+export type Status = 'active' | 'paused' | 'budget_limited' | 'complete';
+
+export type Summary = {
+  threadId: string;
+  text: string;
 };
 
 export type Text = {
@@ -170,9 +315,88 @@ export type Text = {
 
 export type Theme = 'system' | 'light' | 'dark';
 
+export type Thread = {
+  id: string;
+  title: string;
+  folder: string;
+  kind: Kind;
+  archived: boolean;
+  deleted: boolean;
+  running: boolean;
+  /** What the running turn is waiting for. */
+  wait?: Wait;
+  /** How the last turn ended; absent while one runs. */
+  outcome?: Outcome;
+  createdAt: string;
+  updatedAt: string;
+};
+
+export type ThreadGoal = {
+  threadId: string;
+  /** New with each new objective. */
+  id: string;
+  objective: string;
+  status: Status;
+  /** The evidence given when it was completed. */
+  summary: string;
+  /** The long-term goal that it serves, if any. */
+  goalId: string;
+  tokenBudget?: number;
+  budgetByAgent: boolean;
+  tokensUsed: number;
+  /** The part of tokensUsed that no server reported. */
+  tokensEstimated: number;
+  /** How much more budget the refused request needs. */
+  tokensNeeded: number;
+  cost: number;
+  timeUsedSeconds: number;
+  /** No idle continuation comes before the person acts. */
+  continuationSuppressed: boolean;
+  untilDone: boolean;
+  createdAt: string;
+  updatedAt: string;
+};
+
+export type ToolCall = {
+  id: string;
+  name: string;
+  arguments: unknown;
+  malformed?: string;
+};
+
+export type TurnEnd = {
+  threadId: string;
+  outcome: Outcome;
+};
+
+export type TurnEvent = {
+  threadId: string;
+  origin: Origin;
+};
+
 export type UI = {
   language: string;
   theme: Theme;
+};
+
+export type Unattended = {
+  tokens: number;
+  /** 0 when it is off. */
+  ceiling: number;
+  hold?: Hold;
+};
+
+export type Usage = {
+  input: number;
+  output: number;
+  cachedInput?: number;
+  reasoning?: number;
+};
+
+export type Wait = {
+  text: Text;
+  until: string;
+  rateLimit: boolean;
 };
 
 export type Fault = {
@@ -185,25 +409,40 @@ export type Fault = {
 };
 
 export interface Methods {
+  /** Let unattended work try again after a bad key or an exhausted quota. */
+  'budget.resume': {
+    params: Record<string, never>;
+    result: Unattended;
+  };
+  /** Add up tokens and cost by day, conversation, long-term goal, purpose or model. */
+  'budget.spend': {
+    params: SpendFilter;
+    result: Ledger;
+  };
+  /** Get today's unattended tokens, and what holds unattended work. */
+  'budget.status': {
+    params: Record<string, never>;
+    result: Unattended;
+  };
   /** Mark a long-term goal achieved, or open it again. */
   'goal.achieve': {
     params: AchieveInput;
-    result: Goal;
+    result: GoalsGoal;
   };
   /** Add a long-term goal. */
   'goal.add': {
     params: AddInput;
-    result: Goal;
+    result: GoalsGoal;
   };
   /** Delete a long-term goal. */
   'goal.delete': {
     params: IDInput;
-    result: Goal;
+    result: GoalsGoal;
   };
   /** Reword a long-term goal. */
   'goal.edit': {
     params: EditInput;
-    result: Goal;
+    result: GoalsGoal;
   };
   /** Return the path of the goals file, creating it if it is missing. */
   'goal.file': {
@@ -218,7 +457,7 @@ export interface Methods {
   /** Bring back a deleted long-term goal. */
   'goal.restore': {
     params: IDInput;
-    result: Goal;
+    result: GoalsGoal;
   };
   /** Get the settings in force, and any mistakes in config.toml. */
   'settings.get': {
@@ -230,11 +469,120 @@ export interface Methods {
     params: Patch;
     result: State;
   };
+  /** Archive a conversation, or bring it back. */
+  'thread.archive': {
+    params: {
+      threadId: string;
+      archived: boolean;
+    };
+    result: Thread;
+  };
+  /** Remove the goal with its budget and spend. */
+  'thread.clearGoal': {
+    params: Ref;
+    result: GoalState;
+  };
+  /** Mark the goal complete. */
+  'thread.completeGoal': {
+    params: {
+      threadId: string;
+      summary?: string;
+    };
+    result: GoalState;
+  };
+  /** Start a conversation. */
+  'thread.create': {
+    params: {
+      title?: string;
+      /** The folder that the agent's file tools and commands work in. */
+      folder?: string;
+    };
+    result: Thread;
+  };
+  /** Delete a conversation and stop its turn. */
+  'thread.delete': {
+    params: Ref;
+    result: Thread;
+  };
+  /** Get a conversation and whether a turn is running. */
+  'thread.get': {
+    params: Ref;
+    result: Thread;
+  };
+  /** Get a conversation's goal, budget and spend. */
+  'thread.getGoal': {
+    params: Ref;
+    result: GoalState;
+  };
+  /** List conversations, the most recently active first. */
+  'thread.list': {
+    params: Filter;
+    result: Page;
+  };
+  /** Read a transcript, newest first. */
+  'thread.messages': {
+    params: MessageFilter;
+    result: MessagePage;
+  };
+  /** Pause the goal and stop the running turn. */
+  'thread.pauseGoal': {
+    params: Ref;
+    result: GoalState;
+  };
+  /** Rename a conversation. */
+  'thread.rename': {
+    params: {
+      threadId: string;
+      title: string;
+    };
+    result: Thread;
+  };
+  /** Bring back a deleted conversation. */
+  'thread.restore': {
+    params: Ref;
+    result: Thread;
+  };
+  /** Make a paused goal active. */
+  'thread.resumeGoal': {
+    params: Ref;
+    result: GoalState;
+  };
+  /** Set or remove the token budget. */
+  'thread.setBudget': {
+    params: {
+      threadId: string;
+      /** Leave it out to remove the budget. */
+      tokenBudget?: number;
+    };
+    result: GoalState;
+  };
+  /** Give a conversation a folder to work in. */
+  'thread.setFolder': {
+    params: {
+      threadId: string;
+      folder: string;
+    };
+    result: Thread;
+  };
+  /** Set a conversation's goal. */
+  'thread.setGoal': {
+    params: GoalDraft;
+    result: GoalState;
+  };
 }
 
 export interface Events {
+  'budget/charged': Charge;
+  'budget/held': Hold;
+  'budget/released': Record<string, never>;
   'goal/achieved': Achievement;
   'goals/updated': Change;
   'resync': Record<string, never>;
   'settings/updated': State;
+  'thread/goal/updated': GoalState;
+  'thread/message': Message;
+  'thread/summarized': Summary;
+  'thread/turn/ended': TurnEnd;
+  'thread/turn/started': TurnEvent;
+  'thread/updated': Thread;
 }
