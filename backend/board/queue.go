@@ -1,0 +1,56 @@
+package board
+
+import (
+	"gorm.io/gorm"
+
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// cleared is the one statement of when a card may run unattended.
+const cleared = "(approved OR (approval_mode = 'not_required' AND NOT proposed))"
+
+const notWaiting = `NOT EXISTS (
+	SELECT 1 FROM json_each(cards.waits_for) AS awaited JOIN cards AS other ON other.key = awaited.value
+	WHERE other.status != 'done' AND other.shelf IN ('', 'archived'))`
+
+func queued(tx *store.Tx) *gorm.DB {
+	return tx.Where("status IN ('todo', 'ready') AND shelf = ''").Order("priority DESC, position, key")
+}
+
+// Runnable returns, in the order to run them, the assigned cards that may start now.
+func Runnable(tx *store.Tx) (cards []Card, err error) {
+	err = queued(tx).Where("agent != ''").Where(cleared).Where(notWaiting).Find(&cards).Error
+	return cards, err
+}
+
+// Uncleared returns the assigned cards that are queued but lack the person's approval.
+func Uncleared(tx *store.Tx) (cards []Card, err error) {
+	err = queued(tx).Where("agent != ''").Not(cleared).Find(&cards).Error
+	return cards, err
+}
+
+// ClaimNext starts, for an outside agent, the first card of a board that may run and that
+// is unassigned or assigned to it by name. It returns nil when there is none.
+func ClaimNext(tx *store.Tx, boardID string) (*Card, error) {
+	var next Card
+	err := queued(tx).Where("board_id = ? AND agent IN ('', ?)", boardID, tx.Actor.Name).Where(cleared).Where(notWaiting).Take(&next).Error
+	if store.IsMissing(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	next, err = Move{Ref: Ref{Key: next.Key}, Status: InProgress}.Apply(tx)
+	return &next, err
+}
+
+// Held returns the cards that agents have in progress.
+func Held(tx *store.Tx) (cards []Summary, err error) {
+	err = tx.Model(&Card{}).Where("holder != ''").Find(&cards).Error
+	return cards, err
+}
+
+// Awaiting returns the cards that wait for the person's decision, oldest first.
+func Awaiting(tx *store.Tx) (cards []Card, err error) {
+	err = tx.Where("status = 'awaiting_approval' AND shelf = ''").Order("key").Find(&cards).Error
+	return cards, err
+}

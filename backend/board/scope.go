@@ -1,0 +1,66 @@
+package board
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/cairn-app/cairn/backend/fault"
+)
+
+// scope is what an approval covers: every field but those that only track or file the work.
+type scope Fields
+
+func scopeOf(f Fields) scope {
+	f.Notes, f.Blocker, f.Evidence = "", "", nil
+	f.Priority, f.Labels, f.Due, f.GoalID, f.ThreadID = 0, nil, "", "", ""
+	criteria := f.Criteria
+	f.Criteria = nil
+	for _, c := range criteria {
+		f.Criteria = append(f.Criteria, Criterion{Text: c.Text, Check: c.Check})
+	}
+	return scope(f)
+}
+
+func (s scope) differs(other scope) bool { return !reflect.DeepEqual(s, other) }
+
+// applyEditRules holds what follows from an agent or an import changing a card's fields.
+func (c *change) applyEditRules() error {
+	by := c.tx.Actor
+	if by.IsPerson() {
+		return nil
+	}
+	if by.IsAgent() {
+		if err := c.checkAgentEdit(); err != nil {
+			return err
+		}
+	}
+	was, is := scopeOf(c.before.Fields), scopeOf(c.after.Fields)
+	if by.RunID != "" && by.Holder == c.before.Holder {
+		was.Plan = is.Plan // A run keeps its own plan current.
+	}
+	if !was.differs(is) {
+		return nil
+	}
+	if was.Folder != is.Folder {
+		c.after.approveChecks(false) // The same command means something else in another folder.
+	}
+	c.after.Approved, c.after.Proposed = false, true
+	nowBarred := c.before.Status == InProgress && c.after.ApprovalMode == Required
+	inRun := c.before.Status == InProgress && by.RunID != ""
+	c.sentBack = c.after.Status.IsOpen() && (c.before.Approved || nowBarred || inRun)
+	return nil
+}
+
+func (c *change) checkAgentEdit() error {
+	was, is := c.before, c.after
+	switch {
+	case is.ApprovalMode != was.ApprovalMode && was.ApprovalMode == Required:
+		return fault.New(fault.Forbidden, "Only the person can lift a card's need for approval.")
+	case !slices.Equal(was.AllowedCommands, is.AllowedCommands), was.InPlace != is.InPlace,
+		was.TokenBudget != is.TokenBudget, was.TimeLimitSeconds != is.TimeLimitSeconds:
+		return fault.New(fault.Forbidden, "Only the person can change a card's allowed commands, worktree, token budget or time limit.")
+	case was.Status == Done && is.Status == Done && scopeOf(was.Fields).differs(scopeOf(is.Fields)):
+		return fault.New(fault.Conflict, "\"{0}\" is done. Reopen it before changing what it asks for.", was.Title)
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package board
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/fault"
+)
+
+// Limits and formats of a card's fields.
+const (
+	MaxListItems = 200
+	MaxPriority  = 4
+	DueDate      = time.DateOnly
+	DueDateTime  = "2006-01-02T15:04"
+)
+
+type textField struct {
+	name string
+	text *string
+}
+
+type listField struct {
+	name  string
+	items *[]string
+}
+
+func (f *Fields) texts() []textField {
+	return []textField{
+		{"objective", &f.Objective}, {"outcome", &f.Outcome}, {"blocker", &f.Blocker}, {"notes", &f.Notes},
+		{"description", &f.Description}, {"agent", &f.Agent}, {"due", &f.Due}, {"recurrence", &f.Recurrence},
+		{"goalId", &f.GoalID}, {"threadId", &f.ThreadID}, {"folder", &f.Folder},
+	}
+}
+
+func (f *Fields) lists() []listField {
+	return []listField{
+		{"plan", &f.Plan}, {"evidence", &f.Evidence}, {"labels", &f.Labels},
+		{"allowedTools", &f.AllowedTools}, {"allowedCommands", &f.AllowedCommands},
+	}
+}
+
+// Clean trims the fields, drops blank list items and refuses what is malformed or past a limit.
+func (f *Fields) Clean() error {
+	if f.Title = strings.TrimSpace(f.Title); f.Title == "" {
+		return fault.New(fault.Invalid, "A card needs a title.")
+	}
+	if err := fault.CheckTitle(f.Title); err != nil {
+		return err
+	}
+	for _, field := range f.texts() {
+		*field.text = strings.TrimSpace(*field.text)
+		if err := fault.CheckText(field.name, *field.text); err != nil {
+			return err
+		}
+	}
+	for _, field := range f.lists() {
+		if err := cleanList(field); err != nil {
+			return err
+		}
+	}
+	if err := f.cleanCriteria(); err != nil {
+		return err
+	}
+	if err := checkLength("waitsFor", len(f.WaitsFor)); err != nil {
+		return err
+	}
+	f.WaitsFor = slices.Compact(slices.Sorted(slices.Values(f.WaitsFor)))
+	return f.checkChoices()
+}
+
+func cleanList(field listField) error {
+	var kept []string
+	for _, item := range *field.items {
+		if item = strings.TrimSpace(item); item != "" {
+			kept = append(kept, item)
+		}
+	}
+	*field.items = kept
+	if err := checkLength(field.name, len(kept)); err != nil {
+		return err
+	}
+	return fault.CheckText(field.name, strings.Join(kept, ""))
+}
+
+func (f *Fields) cleanCriteria() error {
+	var kept []Criterion
+	for _, c := range f.Criteria {
+		c.Text, c.Check, c.Evidence = strings.TrimSpace(c.Text), strings.TrimSpace(c.Check), strings.TrimSpace(c.Evidence)
+		if err := fault.CheckText("criteria", c.Text+c.Check+c.Evidence); err != nil {
+			return err
+		}
+		if c.Text != "" {
+			kept = append(kept, c)
+		}
+	}
+	f.Criteria = kept
+	return checkLength("criteria", len(kept))
+}
+
+func checkLength(field string, items int) error {
+	if items > MaxListItems {
+		return fault.New(fault.Limit, "The field {0} holds at most {1} items. Split the card.", field, MaxListItems)
+	}
+	return nil
+}
+
+func (f *Fields) checkChoices() error {
+	switch {
+	case !slices.Contains(ModeUnset.Enum(), f.ApprovalMode):
+		return fault.New(fault.Invalid, "\"{0}\" is not an approval mode. Use required or not_required.", f.ApprovalMode)
+	case f.Priority < 0 || f.Priority > MaxPriority:
+		return fault.New(fault.Invalid, "Priority runs from 0 (none) to 4 (urgent).")
+	case f.Due == "":
+	default:
+		if _, err := ParseDue(f.Due, time.UTC); err != nil {
+			return err
+		}
+	}
+	return checkRunLimits(f.TokenBudget, f.TimeLimitSeconds)
+}
+
+func checkRunLimits(tokens, seconds int64) error {
+	if tokens < 0 || seconds < 0 {
+		return fault.New(fault.Invalid, "A token budget or time limit cannot be negative.")
+	}
+	return nil
+}
+
+// ParseDue reads a card's due date, which names a wall-clock time, in the given zone.
+func ParseDue(due string, zone *time.Location) (time.Time, error) {
+	layout := DueDateTime
+	if len(due) == len(DueDate) {
+		layout = DueDate
+	}
+	at, err := time.ParseInLocation(layout, due, zone)
+	if err != nil || len(due) != len(layout) {
+		return at, fault.New(fault.Invalid, "\"{0}\" is not a due date. Write it as 2027-01-31 or 2027-01-31T09:00.", due)
+	}
+	return at, nil
+}
