@@ -33,6 +33,14 @@ func (a Actor) IsPerson() bool { return a.Kind == Person }
 // IsAgent reports whether the agent's rules apply. An unknown kind gets them, as the strictest.
 func (a Actor) IsAgent() bool { return a.Kind != Person && a.Kind != System }
 
+// OutsidePrefix starts the holder of every agent that calls from another process.
+const OutsidePrefix = "outside:"
+
+// Outside returns an agent in another process. It cannot pass for one of Cairn's own holders.
+func Outside(name, connection, runID string) Actor {
+	return Actor{Kind: Agent, Name: name, Holder: OutsidePrefix + connection, RunID: runID}
+}
+
 type contextKey struct{}
 
 // With returns a context in which a acts.

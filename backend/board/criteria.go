@@ -2,6 +2,7 @@ package board
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cairn-app/cairn/backend/actor"
@@ -31,10 +32,19 @@ func Restate(criteria []Criterion, texts []string) []Criterion {
 	pool := criterionPool(slices.Clone(criteria))
 	restated := make([]Criterion, len(texts))
 	for i, text := range texts {
+		text = strings.TrimSpace(text)
 		restated[i], _ = pool.take(text)
 		restated[i].Text = text
 	}
 	return restated
+}
+
+// Criterion returns the criterion with the given number, counting from 1.
+func (f *Fields) Criterion(number int) (*Criterion, error) {
+	if number < 1 || number > len(f.Criteria) {
+		return nil, fault.New(fault.Invalid, "There is no criterion {0}: the card has {1}, counted from 1.", number, len(f.Criteria))
+	}
+	return &f.Criteria[number-1], nil
 }
 
 // CriteriaTexts returns the wording of each criterion.

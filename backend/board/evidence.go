@@ -77,14 +77,14 @@ func cardFitToCheck(tx *store.Tx, move Move) (Card, error) {
 func (c *change) applyProofs() error {
 	criteria := c.after.Criteria
 	for _, proof := range c.proofs {
-		if proof.Criterion < 1 || proof.Criterion > len(criteria) {
-			return fault.New(fault.Invalid, "There is no criterion {0}: the card has {1}, counted from 1.", proof.Criterion, len(criteria))
+		proven, err := c.after.Criterion(proof.Criterion)
+		if err != nil {
+			return err
 		}
 		if err := fault.CheckText("evidence", proof.Evidence); err != nil {
 			return err
 		}
 		if evidence := strings.TrimSpace(proof.Evidence); evidence != "" {
-			proven := &criteria[proof.Criterion-1]
 			proven.Evidence, proven.Met = evidence, proven.Met || proven.Check == ""
 		}
 	}

@@ -3,6 +3,7 @@ package board
 import (
 	"gorm.io/gorm"
 
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/store"
 )
 
@@ -30,17 +31,19 @@ func Uncleared(tx *store.Tx) (cards []Card, err error) {
 }
 
 // ClaimNext starts, for an outside agent, the first card of a board that may run and that
-// is unassigned or assigned to it by name. It returns nil when there is none.
-func ClaimNext(tx *store.Tx, boardID string) (*Card, error) {
+// is unassigned or assigned to it by name.
+func ClaimNext(tx *store.Tx, boardID string) (Card, error) {
+	if err := CheckExists(tx, boardID); err != nil {
+		return Card{}, err
+	}
 	var next Card
 	err := queued(tx).Where("board_id = ? AND agent IN ('', ?)", boardID, tx.Actor.Name).Where(cleared).Where(notWaiting).Take(&next).Error
 	if store.IsMissing(err) {
-		return nil, nil
+		return next, fault.New(fault.NotFound, "No card on {0} is ready to claim. The person clears one by moving it to ready.", boardID)
 	} else if err != nil {
-		return nil, err
+		return next, err
 	}
-	next, err = Move{Ref: Ref{Key: next.Key}, Status: InProgress}.Apply(tx)
-	return &next, err
+	return Move{Ref: Ref{Key: next.Key}, Status: InProgress}.Apply(tx)
 }
 
 // Held returns the cards that agents have in progress.

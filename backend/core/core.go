@@ -4,12 +4,16 @@ package core
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"slices"
 	"sync"
 
 	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/desktop"
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/store"
 )
@@ -19,11 +23,15 @@ type Core struct {
 	Dir string
 	DB  *store.DB
 	Ops *op.Registry
+	// Desktop is how operations reach the window, when there is one.
+	Desktop desktop.Link
 
 	models        models
 	conversations conversations
 	goals         longTermGoals
 	work          work
+	check         board.Checker
+	runActor      func(ctx context.Context, runID string) (actor.Actor, error)
 
 	recoveries []func(context.Context) error
 	workers    []worker
@@ -42,6 +50,7 @@ func Open(ctx context.Context, dir string) (*Core, error) {
 		return nil, err
 	}
 	c := &Core{Dir: dir, DB: db, Ops: op.NewRegistry(db)}
+	c.Ops.Add(c.Desktop.Module())
 	c.wireModels()
 	c.wireConversations()
 	c.wireBoards()
@@ -92,4 +101,16 @@ func (c *Core) Close() error {
 		stop()
 	}
 	return c.DB.Close()
+}
+
+// Call runs an operation for a client. One that names a run acts as that run.
+func (c *Core) Call(ctx context.Context, name string, params json.RawMessage) (json.RawMessage, error) {
+	if runID := actor.From(ctx).RunID; runID != "" {
+		run, err := c.runActor(ctx, runID)
+		if err != nil {
+			return nil, fault.From(err)
+		}
+		ctx = actor.With(ctx, run)
+	}
+	return c.Ops.Call(ctx, name, params)
 }

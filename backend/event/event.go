@@ -3,7 +3,10 @@
 // prompt to look, and the database holds the truth.
 package event
 
-import "reflect"
+import (
+	"encoding/json"
+	"reflect"
+)
 
 // Event is one announcement.
 type Event struct {
@@ -21,11 +24,16 @@ func NewTopic[P any](name string) Topic[P] { return Topic[P]{name} }
 // With builds an event of this topic.
 func (t Topic[P]) With(payload P) Event { return Event{Name: t.name, Payload: payload} }
 
-// Match returns e's payload if e is of this topic.
+// Match returns e's payload if e is of this topic, decoding one from another process.
 func (t Topic[P]) Match(e Event) (payload P, ok bool) {
-	if e.Name == t.name {
-		payload, ok = e.Payload.(P)
+	if e.Name != t.name {
+		return payload, false
 	}
+	if remote, ok := e.Payload.(json.RawMessage); ok {
+		err := json.Unmarshal(remote, &payload)
+		return payload, err == nil
+	}
+	payload, ok = e.Payload.(P)
 	return payload, ok
 }
 

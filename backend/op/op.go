@@ -86,7 +86,7 @@ func Prepared[In, Ready, Out any](
 			return nil, err
 		}
 		return store.Apply(ctx, db, func(tx *store.Tx) (json.RawMessage, error) {
-			return once(tx, requestID(ctx), func() (json.RawMessage, error) { return encoded(handle(tx, ready)) })
+			return once(tx, RequestID(ctx), func() (json.RawMessage, error) { return encoded(handle(tx, ready)) })
 		})
 	})
 	o.Output = reflect.TypeFor[Out]()

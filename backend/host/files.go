@@ -1,0 +1,105 @@
+package host
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/adrg/xdg"
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/rpc"
+)
+
+const (
+	lockFile        = "core.lock"
+	urlFile         = "core.url"
+	personTokenFile = "core.token"
+	agentTokenFile  = "agent.token"
+	tokenVariable   = "CAIRN_TOKEN"
+)
+
+// DefaultDir returns CAIRN_WORKSPACE, or else Cairn's place in the user's data folder.
+func DefaultDir() string {
+	return cmp.Or(os.Getenv("CAIRN_WORKSPACE"), filepath.Join(xdg.DataHome, "cairn"))
+}
+
+// tryLock returns nil while another process owns the workspace.
+func tryLock(dir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, errUnusable(dir, err)
+	}
+	lock := flock.New(filepath.Join(dir, lockFile))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, errUnusable(dir, err)
+	}
+	if !locked {
+		return nil, nil
+	}
+	if err := removeURL(dir); err != nil {
+		return nil, errors.Join(errUnusable(dir, err), lock.Unlock())
+	}
+	return lock, nil
+}
+
+func errUnusable(dir string, cause error) error {
+	return fault.New(fault.Unavailable, "The workspace {0} cannot be used: {1}", dir, cause).Because(cause)
+}
+
+func removeURL(dir string) error {
+	if _, err := os.Lstat(filepath.Join(dir, urlFile)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return os.Remove(filepath.Join(dir, urlFile))
+}
+
+// readLine returns "" for a file that is not there yet.
+func readLine(dir, name string) string {
+	data, _ := os.ReadFile(filepath.Join(dir, name))
+	return strings.TrimSpace(string(data))
+}
+
+// writeLine makes a file that only the user can read.
+func writeLine(dir, name, line string) error {
+	path := filepath.Join(dir, name)
+	if err := atomic.WriteFile(path, strings.NewReader(line)); err != nil {
+		return errUnusable(dir, err)
+	}
+	return os.Chmod(path, 0o600)
+}
+
+// loadTokens makes the tokens on first use. They last, so that scripts and browser tabs outlive a restart.
+func loadTokens(dir string) (rpc.Tokens, error) {
+	for _, name := range []string{personTokenFile, agentTokenFile} {
+		if readLine(dir, name) == "" {
+			if err := writeLine(dir, name, rand.Text()+rand.Text()); err != nil {
+				return rpc.Tokens{}, err
+			}
+		}
+	}
+	return rpc.Tokens{
+		Person: []string{tokenFor(dir, actor.Actor{Kind: actor.Person}), readLine(dir, personTokenFile)},
+		Agent:  readLine(dir, agentTokenFile),
+	}, nil
+}
+
+func tokenFor(dir string, who actor.Actor) string {
+	if who.IsAgent() {
+		return readLine(dir, agentTokenFile)
+	}
+	return cmp.Or(strings.TrimSpace(os.Getenv(tokenVariable)), readLine(dir, personTokenFile))
+}
+
+// Owner returns a client of the process that owns the workspace, if one has announced itself.
+func Owner(dir string, who actor.Actor) (rpc.Client, bool) {
+	url := readLine(dir, urlFile)
+	return rpc.Client{URL: url, Token: tokenFor(dir, who)}, url != ""
+}
