@@ -22,11 +22,168 @@ export type Agent = {
   maxSteps: number;
 };
 
+export type ApprovalMode = '' | 'required' | 'not_required';
+
+export type Board = {
+  id: string;
+  /** Its conversation's title; empty for a reserved board. */
+  title: string;
+  /** The number of unfinished cards. */
+  open: number;
+};
+
+export type BoardChange = {
+  boardId: string;
+};
+
+export type BoardDefaults = {
+  boardId: string;
+  folder: string;
+  tokenBudget: number;
+  timeLimitSeconds: number;
+};
+
+export type BoardFilter = {
+  /** A conversation's board includes the cards attached to it. Without a board, all are listed, newest card first. */
+  boardId?: string;
+  statuses?: Array<BoardStatus>;
+  /** Words to find, in English or Chinese. */
+  text?: string;
+  label?: string;
+  agent?: string;
+  goalId?: string;
+  source?: string;
+  minPriority?: number;
+  /** Due on or before this date, as 2027-01-31. */
+  dueBy?: string;
+  /** List deleted or archived cards instead. */
+  shelf?: Shelf;
+};
+
+export type BoardRef = {
+  key?: number;
+  id?: string;
+  boardId?: string;
+};
+
+export type BoardStatus = 'todo' | 'awaiting_approval' | 'ready' | 'in_progress' | 'blocked' | 'done' | 'rejected';
+
+export type BoardSummary = {
+  key: number;
+  id: string;
+  boardId: string;
+  title: string;
+  status: BoardStatus;
+  position: number;
+  shelf: Shelf;
+  priority: number;
+  labels: Array<string>;
+  due: string;
+  recurrence: string;
+  agent: string;
+  approvalMode: ApprovalMode;
+  approved: boolean;
+  holder: string;
+  waitsFor: Array<number>;
+  goalId: string;
+  threadId: string;
+  runThreadId: string;
+  criteriaCount: number;
+  criteriaMet: number;
+  source: string;
+  blocker: string;
+  updatedAt: string;
+};
+
+export type BoardView = {
+  markdown: string;
+  /** The number of cards that did not fit. */
+  omitted: number;
+};
+
 export type Budget = {
   dailyUnattendedTokens: number;
 };
 
 export type CapField = '' | 'max_tokens' | 'max_completion_tokens';
+
+export type Card = {
+  /** Unique in the workspace. */
+  key: number;
+  /** Unique on its board. */
+  id: string;
+  boardId: string;
+  status: BoardStatus;
+  /** Orders the whole board. */
+  position: number;
+  shelf: Shelf;
+  title: string;
+  description: string;
+  objective: string;
+  /** The desired outcome. */
+  outcome: string;
+  plan: Array<string>;
+  criteria: Array<Criterion>;
+  /** The assigned agent's name. */
+  agent: string;
+  approvalMode: ApprovalMode;
+  notes: string;
+  blocker: string;
+  /** Evidence and links. */
+  evidence: Array<string>;
+  /** 0 none, 1 low, 2 medium, 3 high, 4 urgent. */
+  priority: number;
+  labels: Array<string>;
+  /** 2027-01-31 or 2027-01-31T09:00, in local time. */
+  due: string;
+  recurrence: string;
+  /** Keys of the cards that must be done first. */
+  waitsFor: Array<number>;
+  /** The long-term goal that it serves. */
+  goalId: string;
+  /** The attached conversation. */
+  threadId: string;
+  /** The tools that its runs may use; empty means all. */
+  allowedTools: Array<string>;
+  /** Commands that its runs may use without asking. */
+  allowedCommands: Array<string>;
+  folder: string;
+  /** Run in the folder itself, not in a git worktree. */
+  inPlace: boolean;
+  /** Per run; 0 takes the board's. */
+  tokenBudget: number;
+  /** Per run; 0 takes the board's. */
+  timeLimitSeconds: number;
+  source: string;
+  externalId: string;
+  url: string;
+  sourceMetadata?: unknown;
+  /** The person approved it as it stands. */
+  approved: boolean;
+  /** An agent or an import shaped it, so it runs only once approved. */
+  proposed: boolean;
+  /** The conversation, run or MCP connection that has it in progress. */
+  holder: string;
+  /** The conversation of its latest run. */
+  runThreadId: string;
+  criteriaCount: number;
+  criteriaMet: number;
+  createdAt: string;
+  updatedAt: string;
+  finishedAt: string | null;
+};
+
+export type CardChange = {
+  card: BoardSummary;
+  /** Null for a new card. */
+  previous: BoardSummary | null;
+};
+
+export type CardPage = {
+  cards: Array<BoardSummary>;
+  /** The cursor of the next page; empty on the last. */
+  next: string;
+};
 
 export type Change = {
   ids: Array<string>;
@@ -38,7 +195,34 @@ export type Charge = {
   tokens: number;
 };
 
+export type CheckResult = {
+  exitCode: number;
+  output: string;
+  at: string;
+};
+
 export type Code = 'invalid' | 'not_found' | 'conflict' | 'forbidden' | 'needs_approval' | 'needs_evidence' | 'limit' | 'over_budget' | 'unavailable' | 'canceled' | 'internal';
+
+export type Criterion = {
+  text: string;
+  met?: boolean;
+  evidence?: string;
+  /** A command that Cairn runs; exit code 0 proves the criterion. */
+  check?: string;
+  /** The person wrote or approved the command. */
+  checkApproved?: boolean;
+  /** The command's latest run. Set by Cairn alone. */
+  result?: CheckResult;
+  /** An agent wrote it, so an agent may change it. Set by Cairn alone. */
+  byAgent?: boolean;
+};
+
+export type DesktopStatus = {
+  version: string;
+  /** False under cairn serve, where start at login cannot be set. */
+  hasWindow: boolean;
+  startAtLogin: boolean;
+};
 
 export type Dispatcher = {
   paused: boolean;
@@ -49,6 +233,15 @@ export type Dispatcher = {
   checkTimeLimit: string;
 };
 
+export type Edit = {
+  key?: number;
+  id?: string;
+  boardId?: string;
+  set: Partial<Fields>;
+  /** The values that the editor started from. If one has changed since, the edit is a conflict. */
+  base?: Partial<Fields>;
+};
+
 export type EditInput = {
   id: string;
   text: string;
@@ -56,15 +249,44 @@ export type EditInput = {
   previousText?: string;
 };
 
-export type Filter = {
-  /** Defaults to chat. */
-  kind?: Kind;
-  /** List the archived ones instead. */
-  archived?: boolean;
-  /** List the deleted ones instead. */
-  deleted?: boolean;
-  offset?: number;
-  limit?: number;
+export type Fields = {
+  title: string;
+  description: string;
+  objective: string;
+  /** The desired outcome. */
+  outcome: string;
+  plan: Array<string>;
+  criteria: Array<Criterion>;
+  /** The assigned agent's name. */
+  agent: string;
+  approvalMode: ApprovalMode;
+  notes: string;
+  blocker: string;
+  /** Evidence and links. */
+  evidence: Array<string>;
+  /** 0 none, 1 low, 2 medium, 3 high, 4 urgent. */
+  priority: number;
+  labels: Array<string>;
+  /** 2027-01-31 or 2027-01-31T09:00, in local time. */
+  due: string;
+  recurrence: string;
+  /** Keys of the cards that must be done first. */
+  waitsFor: Array<number>;
+  /** The long-term goal that it serves. */
+  goalId: string;
+  /** The attached conversation. */
+  threadId: string;
+  /** The tools that its runs may use; empty means all. */
+  allowedTools: Array<string>;
+  /** Commands that its runs may use without asking. */
+  allowedCommands: Array<string>;
+  folder: string;
+  /** Run in the folder itself, not in a git worktree. */
+  inPlace: boolean;
+  /** Per run; 0 takes the board's. */
+  tokenBudget: number;
+  /** Per run; 0 takes the board's. */
+  timeLimitSeconds: number;
 };
 
 export type GoalDraft = {
@@ -210,6 +432,30 @@ export type Model = {
   utilityOutputPrice: number;
 };
 
+export type Move = {
+  key?: number;
+  id?: string;
+  boardId?: string;
+  status?: BoardStatus;
+  toBoard?: string;
+  /** The key of the card to land just before. */
+  before?: number;
+  /** The key of the card to land just after. */
+  after?: number;
+  /** Why it is blocked. */
+  reason?: string;
+  proofs?: Array<Proof>;
+};
+
+export type NewCard = {
+  /** user-tasks by default. */
+  boardId?: string;
+  /** todo by default. */
+  status?: BoardStatus;
+  /** The card's fields; only the title is needed. */
+  set: Partial<Fields>;
+};
+
 export type Origin = 'person' | 'continuation' | 'run' | 'import';
 
 export type Outcome = {
@@ -226,6 +472,27 @@ export type Outcome = {
 export type Page = {
   threads: Array<Thread>;
   total: number;
+};
+
+export type PageRequest = {
+  /** A conversation's board includes the cards attached to it. Without a board, all are listed, newest card first. */
+  boardId?: string;
+  statuses?: Array<BoardStatus>;
+  /** Words to find, in English or Chinese. */
+  text?: string;
+  label?: string;
+  agent?: string;
+  goalId?: string;
+  source?: string;
+  minPriority?: number;
+  /** Due on or before this date, as 2027-01-31. */
+  dueBy?: string;
+  /** List deleted or archived cards instead. */
+  shelf?: Shelf;
+  /** The previous page's next. */
+  cursor?: string;
+  /** 100 by default, 10,000 at most. */
+  limit?: number;
 };
 
 export type Patch = {
@@ -245,11 +512,14 @@ export type Problem = {
   text: Text;
 };
 
-export type Reason = 'finished' | 'waiting' | 'stopped' | 'budget' | 'held' | 'rate_limited' | 'step_limit' | 'repeating' | 'no_model' | 'failed' | 'cut';
-
-export type Ref = {
-  threadId: string;
+export type Proof = {
+  /** The criterion's number, counting from 1. */
+  criterion: number;
+  /** What shows that it is met. */
+  evidence: string;
 };
+
+export type Reason = 'finished' | 'waiting' | 'stopped' | 'budget' | 'held' | 'rate_limited' | 'step_limit' | 'repeating' | 'no_model' | 'failed' | 'cut';
 
 export type Reflection = {
   schedule: string;
@@ -266,6 +536,13 @@ export type Settings = {
   agent: Agent;
   memory: Memory;
   ui: UI;
+};
+
+export type Shelf = '' | 'deleted' | 'archived' | 'staged' | 'orphaned';
+
+export type ShowParams = {
+  /** A hash route such as #/goals. */
+  route?: string;
 };
 
 export type Spend = {
@@ -292,17 +569,19 @@ export type SpendFilter = {
   to?: string;
 };
 
+export type StartAtLoginParams = {
+  enabled: boolean;
+};
+
 export type State = {
   settings: Settings;
   problems: Array<Problem>;
   path: string;
 };
 
-export type Status = 'active' | 'paused' | 'budget_limited' | 'complete';
-
-export type Summary = {
-  threadId: string;
-  text: string;
+export type StatusCount = {
+  status: BoardStatus;
+  count: number;
 };
 
 export type Text = {
@@ -331,12 +610,23 @@ export type Thread = {
   updatedAt: string;
 };
 
+export type ThreadFilter = {
+  /** Defaults to chat. */
+  kind?: Kind;
+  /** List the archived ones instead. */
+  archived?: boolean;
+  /** List the deleted ones instead. */
+  deleted?: boolean;
+  offset?: number;
+  limit?: number;
+};
+
 export type ThreadGoal = {
   threadId: string;
   /** New with each new objective. */
   id: string;
   objective: string;
-  status: Status;
+  status: ThreadStatus;
   /** The evidence given when it was completed. */
   summary: string;
   /** The long-term goal that it serves, if any. */
@@ -355,6 +645,17 @@ export type ThreadGoal = {
   untilDone: boolean;
   createdAt: string;
   updatedAt: string;
+};
+
+export type ThreadRef = {
+  threadId: string;
+};
+
+export type ThreadStatus = 'active' | 'paused' | 'budget_limited' | 'complete';
+
+export type ThreadSummary = {
+  threadId: string;
+  text: string;
 };
 
 export type ToolCall = {
@@ -409,6 +710,30 @@ export type Fault = {
 };
 
 export interface Methods {
+  /** Read a board's default folder and limits for runs. */
+  'board.getDefaults': {
+    params: {
+      boardId: string;
+    };
+    result: BoardDefaults;
+  };
+  /** List the boards that have cards, and the reserved ones. */
+  'board.list': {
+    params: Record<string, never>;
+    result: Array<Board>;
+  };
+  /** Read a board as the agent does. */
+  'board.markdown': {
+    params: {
+      boardId: string;
+    };
+    result: BoardView;
+  };
+  /** Set a board's default folder and limits for runs. */
+  'board.setDefaults': {
+    params: BoardDefaults;
+    result: BoardDefaults;
+  };
   /** Let unattended work try again after a bad key or an exhausted quota. */
   'budget.resume': {
     params: Record<string, never>;
@@ -423,6 +748,66 @@ export interface Methods {
   'budget.status': {
     params: Record<string, never>;
     result: Unattended;
+  };
+  /** Add a card at the end of a board. */
+  'card.add': {
+    params: NewCard;
+    result: Card;
+  };
+  /** Put a card away; card.restore brings it back. */
+  'card.archive': {
+    params: BoardRef;
+    result: Card;
+  };
+  /** Count cards by status. */
+  'card.count': {
+    params: BoardFilter;
+    result: Array<StatusCount>;
+  };
+  /** Delete a card; card.restore brings it back. */
+  'card.delete': {
+    params: BoardRef;
+    result: Card;
+  };
+  /** Change the named fields of a card. */
+  'card.edit': {
+    params: Edit;
+    result: Card;
+  };
+  /** Read one card whole. */
+  'card.get': {
+    params: BoardRef;
+    result: Card;
+  };
+  /** List or search cards, a page at a time. */
+  'card.list': {
+    params: PageRequest;
+    result: CardPage;
+  };
+  /** Change a card's status, place or board. The person's move to ready approves it. */
+  'card.move': {
+    params: Move;
+    result: Card;
+  };
+  /** Bring back a deleted or archived card, by its key. */
+  'card.restore': {
+    params: BoardRef;
+    result: Card;
+  };
+  /** Report the version, whether there is a window, and whether it opens at login. */
+  'desktop.get': {
+    params: Record<string, never>;
+    result: DesktopStatus;
+  };
+  /** Choose whether Cairn opens when the person logs in. */
+  'desktop.setStartAtLogin': {
+    params: StartAtLoginParams;
+    result: DesktopStatus;
+  };
+  /** Bring the window to the front. */
+  'desktop.show': {
+    params: ShowParams;
+    result: Record<string, never>;
   };
   /** Mark a long-term goal achieved, or open it again. */
   'goal.achieve': {
@@ -479,7 +864,7 @@ export interface Methods {
   };
   /** Remove the goal with its budget and spend. */
   'thread.clearGoal': {
-    params: Ref;
+    params: ThreadRef;
     result: GoalState;
   };
   /** Mark the goal complete. */
@@ -501,22 +886,22 @@ export interface Methods {
   };
   /** Delete a conversation and stop its turn. */
   'thread.delete': {
-    params: Ref;
+    params: ThreadRef;
     result: Thread;
   };
   /** Get a conversation and whether a turn is running. */
   'thread.get': {
-    params: Ref;
+    params: ThreadRef;
     result: Thread;
   };
   /** Get a conversation's goal, budget and spend. */
   'thread.getGoal': {
-    params: Ref;
+    params: ThreadRef;
     result: GoalState;
   };
   /** List conversations, the most recently active first. */
   'thread.list': {
-    params: Filter;
+    params: ThreadFilter;
     result: Page;
   };
   /** Read a transcript, newest first. */
@@ -526,7 +911,7 @@ export interface Methods {
   };
   /** Pause the goal and stop the running turn. */
   'thread.pauseGoal': {
-    params: Ref;
+    params: ThreadRef;
     result: GoalState;
   };
   /** Rename a conversation. */
@@ -539,12 +924,12 @@ export interface Methods {
   };
   /** Bring back a deleted conversation. */
   'thread.restore': {
-    params: Ref;
+    params: ThreadRef;
     result: Thread;
   };
   /** Make a paused goal active. */
   'thread.resumeGoal': {
-    params: Ref;
+    params: ThreadRef;
     result: GoalState;
   };
   /** Set or remove the token budget. */
@@ -569,19 +954,43 @@ export interface Methods {
     params: GoalDraft;
     result: GoalState;
   };
+  /** Take the next card that the person has cleared to run, and hold it in_progress. No two agents get the same card. */
+  'todo_claim_next': {
+    params: {
+      /** Another board's id; omit for your own. */
+      thread_id?: string;
+    };
+    result: {
+      threadId: string;
+      changed?: {
+        id: string;
+        title: string;
+        status: BoardStatus;
+      };
+      card?: Fields;
+      cards: Array<{
+        id: string;
+        title: string;
+        status: BoardStatus;
+      }>;
+      markdown: string;
+    };
+  };
 }
 
 export interface Events {
+  'board/updated': BoardChange;
   'budget/charged': Charge;
   'budget/held': Hold;
   'budget/released': Record<string, never>;
+  'card/updated': CardChange;
   'goal/achieved': Achievement;
   'goals/updated': Change;
   'resync': Record<string, never>;
   'settings/updated': State;
   'thread/goal/updated': GoalState;
   'thread/message': Message;
-  'thread/summarized': Summary;
+  'thread/summarized': ThreadSummary;
   'thread/turn/ended': TurnEnd;
   'thread/turn/started': TurnEvent;
   'thread/updated': Thread;
