@@ -57,7 +57,7 @@ func (m *Meter) Hold(tx *store.Tx) (*Hold, error) {
 			return &hold, nil
 		}
 	}
-	return nil, nil //nolint:nilnil // No hold is the usual answer.
+	return nil, nil
 }
 
 // admitUnattended returns what today's ceiling allows, or the hold that keeps a request of this size back.
@@ -72,7 +72,7 @@ func (m *Meter) admitUnattended(tx *store.Tx, size size) (allowance, *Hold, erro
 		return allowance{ceiling - spent, reserved}, nil, err
 	}
 	hold = &Hold{
-		Reason: DailyCeiling, Until: new(midnightAfter(tx.Now.In(time.Local)).UTC()), Ceiling: ceiling, //nolint:gosmopolitan // The person's day.
+		Reason: DailyCeiling, Until: new(midnightAfter(tx.Now.In(time.Local)).UTC()), Ceiling: ceiling,
 		Text: i18n.T("Unattended work has reached today's ceiling of {0} tokens. It resumes at midnight, or when you raise the ceiling in Settings.", ceiling),
 	}
 	return allowance{}, hold, begin(tx, *hold)
@@ -84,7 +84,7 @@ func unattendedToday(tx *store.Tx) (spent, reserved int, err error) {
 	return spent, reserved, err
 }
 
-func dayOf(at time.Time) string { return at.Local().Format(time.DateOnly) } //nolint:gosmopolitan // The person's day.
+func dayOf(at time.Time) string { return at.Local().Format(time.DateOnly) }
 
 // midnightAfter returns the first instant of the next day in at's zone.
 func midnightAfter(at time.Time) time.Time {

@@ -134,7 +134,7 @@ func (r *retries) after(err error) (thread.Wait, bool) {
 		backoff *= 10 // Such limits are counted by the minute.
 	}
 	r.failures++
-	wait.Until = later(failure.RetryAt, time.Now().Add(backoff/2+rand.N(backoff/2))) //nolint:gosec // Jitter needs no secrecy.
+	wait.Until = later(failure.RetryAt, time.Now().Add(backoff/2+rand.N(backoff/2)))
 	return wait, r.failures < maxFailures
 }
 
