@@ -1,21 +1,28 @@
 package core
 
 import (
+	"os"
 	"path/filepath"
 
+	"github.com/cairn-app/cairn/backend/connect"
 	"github.com/cairn-app/cairn/backend/settings"
 )
 
 type models struct {
 	settings *settings.Store
 	secrets  *settings.Secrets
+	clients  *connect.Clients
 }
 
 func (c *Core) wireModels() {
 	m := &c.models
 	m.settings = settings.NewStore(filepath.Join(c.Dir, "config.toml"), c.DB.Bus)
 	m.secrets = settings.NewSecrets(settings.SystemKeyring{})
-	c.Ops.Add(m.settings.Module())
+	m.clients = &connect.Clients{
+		Settings: m.settings, Secrets: m.secrets,
+		EnvironmentKey: os.Getenv("CAIRN_API_KEY"), Presets: connect.Presets(),
+	}
+	c.Ops.Add(m.settings.Module(), m.clients.Module())
 	c.inBackground("settings", m.settings.Watch)
 }
 

@@ -1,0 +1,49 @@
+package connect
+
+import (
+	"context"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/llm/provider"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/settings"
+)
+
+// listWait is short because a list, unlike a reply, never waits for a model to load.
+const listWait = 20 * time.Second
+
+// Trial lets the person try settings before saving them.
+type Trial struct {
+	Model op.Patch[settings.Model] `json:"model,omitempty" jsonschema:"Values to use in place of the saved ones. Nothing is saved."`
+}
+
+// Module offers the person the operations that connect a model.
+func (c *Clients) Module() op.Module {
+	return op.Module{Ops: []op.Op{
+		op.Action("model.presets", "List the known model servers.",
+			func(context.Context, op.None) ([]Preset, error) { return c.Presets, nil }),
+		op.Action("model.findLocal", "Look for Ollama, llama.cpp and LM Studio on their usual ports on this machine.", c.findLocal),
+		op.Action("model.list", "List the models that a server offers.", c.list),
+		op.Action("model.test", "Send two short requests to check tool calling, usage, the output cap and the real context window.", c.check),
+		op.Action("model.keyStatus", "Say where a server's API key comes from.", c.keyStatus),
+		op.Action("model.setKey", "Save or remove the API key of one server. It is never sent to another.", c.setKey),
+	}}
+}
+
+func (c *Clients) try(in Trial) (settings.Model, error) {
+	tried, err := c.Settings.Get().With(settings.Patch{Model: in.Model})
+	if err == nil && tried.Model.BaseURL == "" {
+		err = errNoServer()
+	}
+	return tried.Model, err
+}
+
+func (c *Clients) list(ctx context.Context, in Trial) ([]provider.Listed, error) {
+	chosen, err := c.try(in)
+	if err != nil {
+		return nil, err
+	}
+	server := c.server(ctx, chosen)
+	server.StallTimeout = min(server.StallTimeout, listWait)
+	return server.Models(ctx)
+}

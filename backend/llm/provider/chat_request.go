@@ -1,0 +1,91 @@
+package provider
+
+import (
+	"encoding/json"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"github.com/cairn-app/cairn/backend/llm"
+)
+
+// openAIOptions are all that a service gets: openai.NewClient would add keys and
+// addresses from the environment.
+func (x *exchange) openAIOptions() []option.RequestOption {
+	options := []option.RequestOption{option.WithBaseURL(x.server.base() + "/"), option.WithHTTPClient(x), option.WithMaxRetries(0)}
+	if x.server.Key != "" {
+		options = append(options, option.WithAPIKey(x.server.Key))
+	}
+	return options
+}
+
+func chatParams(x *exchange, req llm.Request) openai.ChatCompletionNewParams {
+	params := openai.ChatCompletionNewParams{
+		Model:         x.model,
+		Messages:      chatMessages(x, req),
+		StreamOptions: openai.ChatCompletionStreamOptionsParam{IncludeUsage: openai.Bool(true)},
+	}
+	for _, tool := range req.Tools {
+		function := openai.FunctionDefinitionParam{Name: tool.Name, Description: openai.String(tool.Description)}
+		function.SetExtraFields(map[string]any{"parameters": schemaOf(tool)})
+		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(function))
+	}
+	extra := map[string]any{string(x.server.capField()): req.MaxOutputTokens}
+	switch x.server.dialect() {
+	case openAI:
+		if req.CacheKey != "" {
+			params.PromptCacheKey = openai.String(req.CacheKey)
+		}
+	case openRouter: // Its compression drops the middle of a prompt without saying so.
+		extra["plugins"] = json.RawMessage(`[{"id":"context-compression","enabled":false}]`)
+	case dashScope: // Its cap may not cover thinking, which would pass the budget.
+		extra["enable_thinking"] = false
+	case plain, deepSeek:
+	}
+	params.SetExtraFields(extra)
+	return params
+}
+
+func chatMessages(x *exchange, req llm.Request) []openai.ChatCompletionMessageParamUnion {
+	var messages []openai.ChatCompletionMessageParamUnion
+	if req.System != "" {
+		messages = append(messages, openai.SystemMessage(req.System))
+	}
+	for _, m := range req.Messages {
+		if m.Role == llm.RoleAssistant {
+			messages = append(messages, openai.ChatCompletionMessageParamUnion{OfAssistant: chatAssistant(x, m)})
+			continue
+		}
+		for _, result := range m.ToolResults {
+			messages = append(messages, openai.ToolMessage(resultText(result), result.CallID))
+		}
+		if m.Text != "" {
+			messages = append(messages, openai.UserMessage(m.Text))
+		}
+	}
+	return messages
+}
+
+func chatAssistant(x *exchange, m llm.Message) *openai.ChatCompletionAssistantMessageParam {
+	message := &openai.ChatCompletionAssistantMessageParam{}
+	message.Content.OfString = openai.String(m.Text)
+	for _, call := range m.ToolCalls {
+		message.ToolCalls = append(message.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{
+			OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{
+				ID:       call.ID,
+				Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: sendable(call.Name), Arguments: string(argumentsOf(call))},
+			},
+		})
+	}
+	extra := map[string]any{}
+	if x.server.dialect() == deepSeek { // It refuses a turn that lacks the field.
+		extra["reasoning_content"] = ""
+	}
+	if state := x.stateOf(m); len(state.Details) > 0 {
+		extra["reasoning_details"] = state.Details
+	} else if state.Field != "" {
+		extra[state.Field] = m.Reasoning.Text
+	}
+	message.SetExtraFields(extra)
+	return message
+}

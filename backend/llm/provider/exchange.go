@@ -1,0 +1,97 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+)
+
+var (
+	errStalled  = errors.New("no event within the stall timeout")
+	errTooLong  = errors.New("the request passed its time limit")
+	errFinished = errors.New("the exchange has ended")
+)
+
+const (
+	maxErrorBytes = 64 << 10
+	headBytes     = 2 << 10
+)
+
+// exchange is one request on the wire. The SDKs use it as their HTTP client, so
+// that every API shares one account of what was sent, refused or timed out.
+type exchange struct {
+	server Server
+	model  string
+
+	caller       context.Context
+	ctx          context.Context
+	cancel       context.CancelCauseFunc
+	stall, limit *time.Timer
+
+	connected atomic.Bool
+	events    int
+	head      []byte // The start of the body, to explain one that is no stream.
+}
+
+func (s Server) begin(caller context.Context, model string) *exchange {
+	x := &exchange{server: s, model: model, caller: caller}
+	x.ctx, x.cancel = context.WithCancelCause(caller)
+	x.stall = time.AfterFunc(s.StallTimeout, func() { x.cancel(errStalled) })
+	x.limit = time.AfterFunc(s.TimeLimit, func() { x.cancel(errTooLong) })
+	return x
+}
+
+func (x *exchange) end() {
+	x.stall.Stop()
+	x.limit.Stop()
+	x.cancel(errFinished)
+}
+
+// progress notes an event that is more than a keep-alive.
+func (x *exchange) progress() {
+	x.events++
+	x.stall.Reset(x.server.StallTimeout)
+}
+
+// origin names who can read the reasoning that this exchange produces.
+func (x *exchange) origin() string {
+	return string(x.server.API) + " " + x.server.host() + " " + x.model
+}
+
+// Do sends the request. An error status becomes a *serverError with the whole
+// body, whose shape the SDKs cannot always read.
+func (x *exchange) Do(req *http.Request) (*http.Response, error) {
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { x.connected.Store(true) }}
+	web := http.Client{
+		Transport: x.server.Transport,
+		// A redirect would carry the key and the prompt to an address that nobody chose.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	resp, err := web.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
+	if err != nil {
+		return nil, err
+	}
+	x.connected.Store(true)
+	if resp.StatusCode >= http.StatusMultipleChoices {
+		defer func() { _ = resp.Body.Close() }()
+		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // The status says enough alone.
+		return nil, &serverError{status: resp.StatusCode, header: resp.Header, body: string(body)}
+	}
+	resp.Body = recordedBody{resp.Body, x}
+	return resp, nil
+}
+
+type recordedBody struct {
+	io.ReadCloser
+	x *exchange
+}
+
+func (b recordedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.x.head = append(b.x.head, p[:min(n, headBytes-len(b.x.head))]...)
+	return n, err
+}
