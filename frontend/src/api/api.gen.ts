@@ -201,6 +201,16 @@ export type CheckResult = {
   at: string;
 };
 
+export type Checkup = {
+  toolCalling: boolean;
+  reportsUsage: boolean;
+  /** The window that the server really gives the model, or 0 if it does not say. */
+  contextTokens: number;
+  tokensUsed: number;
+  /** What would go wrong, each with its remedy. */
+  warnings: Array<Text>;
+};
+
 export type Code = 'invalid' | 'not_found' | 'conflict' | 'forbidden' | 'needs_approval' | 'needs_evidence' | 'limit' | 'over_budget' | 'unavailable' | 'canceled' | 'internal';
 
 export type Criterion = {
@@ -336,6 +346,18 @@ export type IDInput = {
   id: string;
 };
 
+export type KeyQuery = {
+  /** Defaults to the configured server. */
+  baseUrl?: string;
+};
+
+export type KeySource = 'environment' | 'memory' | 'keyring' | 'none';
+
+export type KeyStatus = {
+  source: KeySource;
+  notes: Array<Text>;
+};
+
 export type Kind = 'chat' | 'run';
 
 export type Ledger = {
@@ -354,6 +376,17 @@ export type List = {
 export type ListInput = {
   /** Count tokens even when the list is plainly within the limit. */
   exactTokens?: boolean;
+};
+
+export type Listed = {
+  name: string;
+  /** 0 if the server does not say. */
+  contextTokens: number;
+};
+
+export type LocalServer = {
+  preset: Preset;
+  models: Array<Listed>;
 };
 
 export type Location = {
@@ -456,6 +489,15 @@ export type NewCard = {
   set: Partial<Fields>;
 };
 
+export type NewKey = {
+  /** Defaults to the configured server. */
+  baseUrl?: string;
+  /** Empty removes the key. */
+  key: string;
+  /** Keep it only until Cairn quits, for a machine with no keyring. */
+  inMemory?: boolean;
+};
+
 export type Origin = 'person' | 'continuation' | 'run' | 'import';
 
 export type Outcome = {
@@ -504,6 +546,15 @@ export type Patch = {
   agent?: Partial<Agent>;
   memory?: Partial<Memory>;
   ui?: Partial<UI>;
+};
+
+export type Preset = {
+  id: string;
+  name: string;
+  api: API;
+  baseUrl: string;
+  /** It runs on this machine and needs no key. */
+  local: boolean;
 };
 
 export type Problem = {
@@ -663,6 +714,11 @@ export type ToolCall = {
   name: string;
   arguments: unknown;
   malformed?: string;
+};
+
+export type Trial = {
+  /** Values to use in place of the saved ones. Nothing is saved. */
+  model?: Partial<Model>;
 };
 
 export type TurnEnd = {
@@ -843,6 +899,36 @@ export interface Methods {
   'goal.restore': {
     params: IDInput;
     result: GoalsGoal;
+  };
+  /** Look for Ollama, llama.cpp and LM Studio on their usual ports on this machine. */
+  'model.findLocal': {
+    params: Record<string, never>;
+    result: Array<LocalServer>;
+  };
+  /** Say where a server's API key comes from. */
+  'model.keyStatus': {
+    params: KeyQuery;
+    result: KeyStatus;
+  };
+  /** List the models that a server offers. */
+  'model.list': {
+    params: Trial;
+    result: Array<Listed>;
+  };
+  /** List the known model servers. */
+  'model.presets': {
+    params: Record<string, never>;
+    result: Array<Preset>;
+  };
+  /** Save or remove the API key of one server. It is never sent to another. */
+  'model.setKey': {
+    params: NewKey;
+    result: KeyStatus;
+  };
+  /** Send two short requests to check tool calling, usage, the output cap and the real context window. */
+  'model.test': {
+    params: Trial;
+    result: Checkup;
   };
   /** Get the settings in force, and any mistakes in config.toml. */
   'settings.get': {
