@@ -10,7 +10,8 @@ import (
 )
 
 // Send stores a message from the person. A running turn reads it at its next
-// step; otherwise a turn begins once tx has committed.
+// step; otherwise a turn begins once tx has committed, except in a run's
+// conversation, whose turns only the dispatcher starts.
 func (r *Runner) Send(tx *store.Tx, threadID, text string) (thread.Message, error) {
 	message, err := thread.Queue(tx, thread.Message{ThreadID: threadID, Origin: thread.FromPerson, Text: text})
 	if err != nil {
@@ -24,8 +25,10 @@ func (r *Runner) Send(tx *store.Tx, threadID, text string) (thread.Message, erro
 		t.sentAfterStop.Store(t.ctx.Err() != nil)
 		return message, thread.Wake(tx, threadID)
 	}
-	_, err = r.begin(tx, threadID, thread.FromPerson)
-	return message, err
+	if conversation.Kind == thread.KindRun {
+		return message, nil
+	}
+	return message, r.Start(tx, threadID, thread.FromPerson, "")
 }
 
 // Start begins a turn once tx has committed, with a prompt or, for "", where the
@@ -47,6 +50,9 @@ func (r *Runner) start(tx *store.Tx, threadID string, origin thread.Origin, prom
 func (r *Runner) Retry(tx *store.Tx, threadID string) (thread.Thread, error) {
 	conversation, err := thread.Get(tx, threadID)
 	if err != nil {
+		return conversation, err
+	}
+	if err := conversation.CheckChat(); err != nil {
 		return conversation, err
 	}
 	prompt, err := thread.Latest(tx, threadID, thread.RoleUser)

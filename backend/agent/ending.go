@@ -71,7 +71,7 @@ func (t *turn) end(tx *store.Tx, cause error, took time.Duration) error {
 
 // successor returns the origin of the turn that must follow at once, or "".
 func (t *turn) successor(tx *store.Tx, conversation thread.Thread) (thread.Origin, error) {
-	if conversation.Deleted || t.runner.life.Err() != nil {
+	if conversation.Deleted || conversation.Kind == thread.KindRun || t.runner.life.Err() != nil {
 		return "", nil
 	}
 	queued, err := thread.Queued(tx, t.threadID)
@@ -83,7 +83,7 @@ func (t *turn) successor(tx *store.Tx, conversation thread.Thread) (thread.Origi
 		return queued[0].Origin, nil
 	case reason == thread.Waiting && t.answered.Load():
 		return t.origin, nil
-	case reason == thread.OutOfBudget && conversation.Kind == thread.KindChat:
+	case reason == thread.OutOfBudget:
 		goal, err := thread.GoalOf(tx, t.threadID)
 		if err == nil && (goal == nil || !goal.Short()) { // Raised since the refusal.
 			return t.origin, nil

@@ -1,18 +1,72 @@
 package core
 
 import (
+	"context"
+
+	"github.com/cairn-app/cairn/backend/agent"
+	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/budget"
+	"github.com/cairn-app/cairn/backend/heartbeat"
+	"github.com/cairn-app/cairn/backend/schedule"
+	"github.com/cairn-app/cairn/backend/settings"
+	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/thread"
 	"github.com/cairn-app/cairn/backend/tools"
 )
 
 type conversations struct {
-	meter *budget.Meter
+	meter     *budget.Meter
+	runner    *agent.Runner
+	heartbeat *heartbeat.Heartbeat
+	scheduler *schedule.Scheduler
 }
 
 func (c *Core) wireConversations() {
-	meter := budget.NewMeter(c.DB, func() int { return c.Settings().Get().Budget.DailyUnattendedTokens })
-	c.conversations = conversations{meter: meter}
-	c.onOpen(meter.Recover)
-	c.Ops.Add(thread.Module(), meter.Module(), tools.ThreadGoal())
+	current, clients := c.Settings().Get, c.models.clients
+	w := &c.conversations
+	w.meter = budget.NewMeter(c.DB, func() int { return current().Budget.DailyUnattendedTokens })
+	w.runner = agent.NewRunner(agent.Config{
+		DB: c.DB, Meter: w.meter, Ops: c.Ops,
+		Model: clients.Named, SummaryModel: clients.Utility,
+		MaxSteps: func() int { return current().Agent.MaxSteps },
+		Goals:    c.goalsPrompt, Board: c.boardPrompt,
+	})
+	w.heartbeat = heartbeat.New(heartbeat.Config{DB: c.DB, Runner: w.runner, Meter: w.meter, Settings: current})
+	w.scheduler = schedule.New(c.DB)
+	c.Ops.Add(thread.Module(), w.meter.Module(), w.runner.Module(), w.heartbeat.Module(), schedule.Module(), tools.ThreadGoal())
+
+	c.onOpen(w.meter.Recover)
+	c.onOpen(w.runner.Recover)
+	c.onClose(w.runner.Close)
+	c.inBackground("heartbeat", w.heartbeat.Run)
+	c.inBackground("scheduler", w.scheduler.Run)
+	c.inBackground("settings follower", c.followSettings)
+}
+
+func (c *Core) boardPrompt(ctx context.Context, boardID string) (string, error) {
+	view, err := store.Fetch(ctx, c.DB, func(tx *store.Tx) (board.BoardView, error) { return board.View(tx, boardID) })
+	if len(view.Cards)+view.Omitted == 0 {
+		return "", err
+	}
+	return view.Markdown, err
+}
+
+// followSettings applies new settings at once. They, or a new start, may bring
+// another model or key, so unattended work that a bad one held gets a new try.
+func (c *Core) followSettings(ctx context.Context) error {
+	events := c.DB.Bus.Subscribe(ctx)
+	if err := c.DB.Write(ctx, budget.Release); err != nil {
+		return err
+	}
+	for e := range events {
+		if _, changed := settings.Updated.Match(e); !changed {
+			continue
+		}
+		if err := c.DB.Write(ctx, budget.Release); err != nil {
+			return err
+		}
+		c.conversations.heartbeat.Wake()
+		c.conversations.scheduler.Wake()
+	}
+	return nil
 }

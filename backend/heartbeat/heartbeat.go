@@ -22,8 +22,6 @@ type Config struct {
 	Runner   *agent.Runner
 	Meter    *budget.Meter
 	Settings func() settings.Settings
-	// HasModel keeps a goal's one continuation from being spent on saying that there is none.
-	HasModel func(context.Context) bool
 }
 
 // Heartbeat looks for work to continue.
@@ -67,8 +65,11 @@ const startsPerBeat = 2
 
 // beat looks before it writes, since most beats find nothing.
 func (h *Heartbeat) beat(ctx context.Context) error {
+	if !h.config.Settings().Model.Connected() {
+		return nil // A goal's one continuation is not to be spent on saying so.
+	}
 	found, err := store.Fetch(ctx, h.config.DB, h.due)
-	if err != nil || len(found) == 0 || !h.config.HasModel(ctx) {
+	if err != nil || len(found) == 0 {
 		return err
 	}
 	return h.config.DB.Write(ctx, func(tx *store.Tx) error {

@@ -41,12 +41,13 @@ func (h *Heartbeat) runUntilDone(tx *store.Tx, in untilDoneParams) (state thread
 }
 
 func (h *Heartbeat) beginUntilDone(tx *store.Tx, conversation thread.Thread) error {
+	if err := conversation.CheckChat(); err != nil {
+		return err
+	}
 	goal, err := thread.ResumeGoal(tx, conversation.ID)
 	switch {
 	case err != nil:
 		return err
-	case conversation.Kind != thread.KindChat:
-		return fault.New(fault.Conflict, "This conversation belongs to a card's run. Resume it from the card.")
 	case goal.Status == thread.Complete:
 		return fault.New(fault.Conflict, "The goal is complete. Set a new one first.")
 	case goal.TokenBudget == nil:

@@ -61,8 +61,12 @@ type GoalState struct {
 	Goal     *Goal  `json:"goal"`
 }
 
-// GoalUpdated announces every change to a thread goal, spend included.
-var GoalUpdated = event.NewTopic[GoalState]("thread/goal/updated")
+// The events of a thread goal.
+var (
+	// GoalUpdated announces every change, spend included.
+	GoalUpdated   = event.NewTopic[GoalState]("thread/goal/updated")
+	GoalCompleted = event.NewTopic[Goal]("thread/goal/completed")
+)
 
 // GoalOf returns a conversation's goal, or nil.
 func GoalOf(tx *store.Tx, threadID string) (*Goal, error) {

@@ -182,9 +182,13 @@ func CompleteGoal(tx *store.Tx, threadID, summary string) (*Goal, error) {
 		return nil, err
 	}
 	return changeGoal(tx, threadID, string(Complete), func(g *Goal) error {
+		was := g.Status
 		g.Status, g.ContinuationSuppressed, g.UntilDone = Complete, true, false
 		if summary = strings.TrimSpace(summary); summary != "" {
 			g.Summary = summary
+		}
+		if was != Complete {
+			tx.Emit(GoalCompleted.With(*g))
 		}
 		return nil
 	})

@@ -45,7 +45,7 @@ type completeParams struct {
 func Module() op.Module {
 	return op.Module{
 		Ops:    append(threadOps(), goalOps()...),
-		Topics: []event.AnyTopic{Updated, MessageStored, Summarized, TurnStarted, TurnEnded, GoalUpdated},
+		Topics: []event.AnyTopic{Updated, MessageStored, Summarized, TurnStarted, TurnEnded, GoalUpdated, GoalCompleted},
 	}
 }
 

@@ -120,6 +120,14 @@ func SetWait(tx *store.Tx, id string, wait *Wait) error {
 // EndedWith reports whether the last turn ended for this reason and no other has begun.
 func (t Thread) EndedWith(reason Reason) bool { return t.Outcome != nil && t.Outcome.Reason == reason }
 
+// CheckChat refuses to start a turn in a run's conversation, which is the dispatcher's to do.
+func (t Thread) CheckChat() error {
+	if t.Kind == KindRun {
+		return fault.New(fault.Conflict, "This conversation belongs to a card's run. Resume it from the card.")
+	}
+	return nil
+}
+
 // Running returns the conversations that are marked as running.
 func Running(tx *store.Tx) (running []Thread, err error) {
 	err = tx.Where("running").Find(&running).Error
