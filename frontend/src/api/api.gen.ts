@@ -227,6 +227,18 @@ export type Criterion = {
   byAgent?: boolean;
 };
 
+export type Delta = {
+  threadId: string;
+  /** Rises with each attempt at a reply, and voids the text of the one before. 0 for none. */
+  stream: number;
+  /** Counts the batches of a stream from 1. */
+  index: number;
+  text: string;
+  reasoning: string;
+  /** The tool whose call is being written. */
+  tool: string;
+};
+
 export type DesktopStatus = {
   version: string;
   /** False under cairn serve, where start at login cannot be set. */
@@ -555,6 +567,10 @@ export type Preset = {
   baseUrl: string;
   /** It runs on this machine and needs no key. */
   local: boolean;
+};
+
+export type Preview = {
+  times: Array<string>;
 };
 
 export type Problem = {
@@ -930,6 +946,13 @@ export interface Methods {
     params: Trial;
     result: Checkup;
   };
+  /** List the next times at which a cron line comes due. */
+  'schedule.preview': {
+    params: {
+      cron: string;
+    };
+    result: Preview;
+  };
   /** Get the settings in force, and any mistakes in config.toml. */
   'settings.get': {
     params: Record<string, never>;
@@ -985,10 +1008,20 @@ export interface Methods {
     params: ThreadRef;
     result: GoalState;
   };
+  /** Stop the turn and pause the goal. */
+  'thread.interrupt': {
+    params: ThreadRef;
+    result: Thread;
+  };
   /** List conversations, the most recently active first. */
   'thread.list': {
     params: ThreadFilter;
     result: Page;
+  };
+  /** Get the reply that is being written, as far as thread/delta has carried it. */
+  'thread.live': {
+    params: ThreadRef;
+    result: Delta;
   };
   /** Read a transcript, newest first. */
   'thread.messages': {
@@ -1017,6 +1050,28 @@ export interface Methods {
   'thread.resumeGoal': {
     params: ThreadRef;
     result: GoalState;
+  };
+  /** Ask the model again, or let it go on from where the last turn ended. */
+  'thread.retry': {
+    params: ThreadRef;
+    result: Thread;
+  };
+  /** Run turn after turn until the goal is complete, the budget ends or the agent needs the person. */
+  'thread.runUntilDone': {
+    params: {
+      threadId: string;
+      /** False lets the running turn be the last. Defaults to true. */
+      on?: boolean;
+    };
+    result: GoalState;
+  };
+  /** Send a message. It starts a turn, or reaches the running one at its next step. */
+  'thread.send': {
+    params: {
+      threadId: string;
+      text: string;
+    };
+    result: Message;
   };
   /** Set or remove the token budget. */
   'thread.setBudget': {
@@ -1074,6 +1129,8 @@ export interface Events {
   'goals/updated': Change;
   'resync': Record<string, never>;
   'settings/updated': State;
+  'thread/delta': Delta;
+  'thread/goal/completed': ThreadGoal;
   'thread/goal/updated': GoalState;
   'thread/message': Message;
   'thread/summarized': ThreadSummary;
