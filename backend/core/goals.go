@@ -4,6 +4,9 @@ import (
 	"context"
 
 	"github.com/cairn-app/cairn/backend/goals"
+	"github.com/cairn-app/cairn/backend/memory"
+	"github.com/cairn-app/cairn/backend/progress"
+	"github.com/cairn-app/cairn/backend/reflection"
 	"github.com/cairn-app/cairn/backend/tools"
 )
 
@@ -14,8 +17,19 @@ type longTermGoals struct {
 func (c *Core) wireGoals() {
 	service := goals.NewService(c.DB, c.Dir)
 	c.goals.service = service
-	c.Ops.Add(service.Module(), tools.LongTermGoals(service))
+	c.Ops.Add(service.Module(), tools.LongTermGoals(service), progress.Module(c.DB, service))
 	c.inBackground("goals file", service.Watch)
+
+	memories := memory.NewService(c.DB, func() string { return c.Settings().Get().Memory.NotesFolder })
+	c.Ops.Add(memories.Module(), tools.Memory(memories))
+
+	reflections := &reflection.Service{
+		DB: c.DB, Goals: service, Memory: memories,
+		Meter: c.conversations.meter, Client: c.models.clients.Utility, Settings: c.Settings().Get,
+	}
+	c.Ops.Add(reflections.Module())
+	c.conversations.scheduler.Add(reflections.Job())
+	c.onClose(reflections.Stop)
 }
 
 // goalsPrompt may be handed out before the goals are wired.

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/goals/goalfile"
@@ -87,14 +84,10 @@ func (f file) write(doc goalfile.Document) error {
 	return nil
 }
 
-// replace writes through a link rather than over it, and respects a read-only
-// file, which a rename would not.
+// replace respects a read-only file, which the rename of an atomic write would not.
 func replace(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
 	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return textfile.Write(path, data)
 }

@@ -12,6 +12,12 @@ export type Achievement = {
   goal: GoalsGoal;
 };
 
+export type Activity = {
+  running: boolean;
+};
+
+export type ActorKind = 'person' | 'agent' | 'system';
+
 export type AddInput = {
   /** The goal, in one line. */
   text: string;
@@ -41,6 +47,15 @@ export type BoardDefaults = {
   folder: string;
   tokenBudget: number;
   timeLimitSeconds: number;
+};
+
+export type BoardEdit = {
+  key?: number;
+  id?: string;
+  boardId?: string;
+  set: Partial<Fields>;
+  /** The values that the editor started from. If one has changed since, the edit is a conflict. */
+  base?: Partial<Fields>;
 };
 
 export type BoardFilter = {
@@ -185,10 +200,6 @@ export type CardPage = {
   next: string;
 };
 
-export type Change = {
-  ids: Array<string>;
-};
-
 export type Charge = {
   threadId: string;
   goalId: string;
@@ -209,6 +220,17 @@ export type Checkup = {
   tokensUsed: number;
   /** What would go wrong, each with its remedy. */
   warnings: Array<Text>;
+};
+
+export type Citation = {
+  kind: SourceKind;
+  /** Of the message or the memory. */
+  id: number;
+  title: string;
+  excerpt: string;
+  threadId?: string;
+  boardId?: string;
+  cardKey?: number;
 };
 
 export type Code = 'invalid' | 'not_found' | 'conflict' | 'forbidden' | 'needs_approval' | 'needs_evidence' | 'limit' | 'over_budget' | 'unavailable' | 'canceled' | 'internal';
@@ -255,13 +277,10 @@ export type Dispatcher = {
   checkTimeLimit: string;
 };
 
-export type Edit = {
-  key?: number;
-  id?: string;
-  boardId?: string;
-  set: Partial<Fields>;
-  /** The values that the editor started from. If one has changed since, the edit is a conflict. */
-  base?: Partial<Fields>;
+export type Draft = {
+  /** What to remember, in words that will make sense on their own. */
+  text: string;
+  title?: string;
 };
 
 export type EditInput = {
@@ -269,6 +288,22 @@ export type EditInput = {
   text: string;
   /** The text that was edited. If the goal reads otherwise by now, the edit is a conflict. */
   previousText?: string;
+};
+
+export type Entry = {
+  id: number;
+  kind: MemoryKind;
+  /** The conversation's id, the card's key or the file's path. */
+  source: string;
+  /** The board of a card. */
+  boardId?: string;
+  title: string;
+  text: string;
+  /** Who last wrote the text. */
+  author: ActorKind;
+  deleted: boolean;
+  createdAt: string;
+  updatedAt: string;
 };
 
 export type Fields = {
@@ -326,6 +361,10 @@ export type GoalState = {
   goal: ThreadGoal | null;
 };
 
+export type GoalsChange = {
+  ids: Array<string>;
+};
+
 export type GoalsGoal = {
   id: string;
   text: string;
@@ -337,12 +376,34 @@ export type GoalsGoal = {
   achievedAt?: string;
 };
 
+export type GoalsIDInput = {
+  id: string;
+};
+
 export type Grouping = 'day' | 'thread' | 'goal' | 'purpose' | 'model';
 
 export type Heartbeat = {
   interval: string;
   goalContinuationEnabled: boolean;
   goalIdle: string;
+};
+
+export type Hit = {
+  id: number;
+  kind: MemoryKind;
+  /** The conversation's id, the card's key or the file's path. */
+  source: string;
+  /** The board of a card. */
+  boardId?: string;
+  title: string;
+  text: string;
+  /** Who last wrote the text. */
+  author: ActorKind;
+  deleted: boolean;
+  createdAt: string;
+  updatedAt: string;
+  /** The text is an excerpt; memory.get has it whole. */
+  cut: boolean;
 };
 
 export type Hold = {
@@ -353,10 +414,6 @@ export type Hold = {
 };
 
 export type HoldReason = 'daily_ceiling' | 'provider';
-
-export type IDInput = {
-  id: string;
-};
 
 export type KeyQuery = {
   /** Defaults to the configured server. */
@@ -369,8 +426,6 @@ export type KeyStatus = {
   source: KeySource;
   notes: Array<Text>;
 };
-
-export type Kind = 'chat' | 'run';
 
 export type Ledger = {
   groups: Array<Spend>;
@@ -407,6 +462,31 @@ export type Location = {
 
 export type Memory = {
   notesFolder: string;
+};
+
+export type MemoryChange = {
+  id?: number;
+};
+
+export type MemoryEdit = {
+  id: number;
+  title?: string;
+  text?: string;
+  /** The text that was edited. If the entry reads otherwise by now, the edit is a conflict. */
+  previousText?: string;
+};
+
+export type MemoryIDInput = {
+  id: number;
+};
+
+export type MemoryKind = 'note' | 'summary' | 'card' | 'file';
+
+export type MemoryPage = {
+  entries: Array<Hit>;
+  total: number;
+  /** Why some or all of the notes folder was not read. */
+  problem?: Text;
 };
 
 export type Message = {
@@ -512,22 +592,6 @@ export type NewKey = {
 
 export type Origin = 'person' | 'continuation' | 'run' | 'import';
 
-export type Outcome = {
-  reason: Reason;
-  /** Why, and what to do next; absent for finished. */
-  text?: Text;
-  /** When held work resumes by itself. */
-  until?: string;
-  /** Who started the turn. */
-  origin: Origin;
-  changed: boolean;
-};
-
-export type Page = {
-  threads: Array<Thread>;
-  total: number;
-};
-
 export type PageRequest = {
   /** A conversation's board includes the cards attached to it. Without a board, all are listed, newest card first. */
   boardId?: string;
@@ -560,6 +624,13 @@ export type Patch = {
   ui?: Partial<UI>;
 };
 
+export type Pending = {
+  /** The person's own; replies and tool results are never sent. */
+  messages: number;
+  /** Notes, conversation summaries and finished cards. */
+  memories: number;
+};
+
 export type Preset = {
   id: string;
   name: string;
@@ -579,11 +650,34 @@ export type Problem = {
   text: Text;
 };
 
+export type Progress = {
+  goalId: string;
+  openCards: number;
+  doneCards: number;
+  /** Conversations whose goal serves this one. */
+  threads: number;
+  tokens: number;
+  /** At the prices in the settings; 0 without any. */
+  cost: number;
+  lastActivityAt?: string;
+  /** Open, and neither worked on nor changed for 14 days. */
+  stale: boolean;
+};
+
 export type Proof = {
   /** The criterion's number, counting from 1. */
   criterion: number;
   /** What shows that it is met. */
   evidence: string;
+};
+
+export type Query = {
+  /** Words to find. Without any, the newest entries come first. */
+  query?: string;
+  kind?: MemoryKind;
+  offset?: number;
+  /** 50 by default, 200 at most. */
+  limit?: number;
 };
 
 export type Reason = 'finished' | 'waiting' | 'stopped' | 'budget' | 'held' | 'rate_limited' | 'step_limit' | 'repeating' | 'no_model' | 'failed' | 'cut';
@@ -592,7 +686,71 @@ export type Reflection = {
   schedule: string;
 };
 
+export type ReflectionChange = {
+  id: number;
+  runId: number;
+  kind: ReflectionKind;
+  goalId: string;
+  /** The goal's text; for an edit, the new one. */
+  text: string;
+  previousText: string;
+  reason: string;
+  citations: Array<Citation>;
+  undone: boolean;
+};
+
+export type ReflectionKind = 'add' | 'edit' | 'achieve' | 'delete';
+
+export type ReflectionOutcome = 'done' | 'nothing_new' | 'failed';
+
+export type ReflectionStatus = {
+  /** Empty while no model is connected. */
+  model: string;
+  host: string;
+  /** Sent with the goals; the newest, if not all fit. */
+  pending: Pending;
+  /** The person has reflected once, so the schedule may. */
+  consented: boolean;
+  running: boolean;
+  nextAt?: string;
+  last?: Run;
+  /** The latest changes of all runs, newest first. */
+  recent: Array<ReflectionChange>;
+};
+
+export type Refusal = {
+  kind: string;
+  goalId: string;
+  text: string;
+  why: Text;
+};
+
+export type Report = {
+  goals: Array<Progress>;
+};
+
+export type Request = {
+  /** Anything else that this reflection should take into account. */
+  context?: string;
+};
+
 export type Role = 'user' | 'assistant' | 'tool' | 'notice' | 'context' | 'summary';
+
+export type Run = {
+  id: number;
+  at: string;
+  scheduled: boolean;
+  status: ReflectionOutcome;
+  model: string;
+  /** What happened, or why it failed. */
+  summary: Text;
+  changes: Array<ReflectionChange>;
+  refused: Array<Refusal>;
+  /** How many messages and memories the model was shown. */
+  read: number;
+  /** How many older ones did not fit. */
+  skipped: number;
+};
 
 export type Settings = {
   model: Model;
@@ -611,6 +769,8 @@ export type ShowParams = {
   /** A hash route such as #/goals. */
   route?: string;
 };
+
+export type SourceKind = 'message' | 'context' | 'note' | 'summary' | 'card' | 'file';
 
 export type Spend = {
   /** The day, thread id, long-term goal id, purpose or model; empty for none. */
@@ -665,21 +825,21 @@ export type Thread = {
   id: string;
   title: string;
   folder: string;
-  kind: Kind;
+  kind: ThreadKind;
   archived: boolean;
   deleted: boolean;
   running: boolean;
   /** What the running turn is waiting for. */
   wait?: Wait;
   /** How the last turn ended; absent while one runs. */
-  outcome?: Outcome;
+  outcome?: ThreadOutcome;
   createdAt: string;
   updatedAt: string;
 };
 
 export type ThreadFilter = {
   /** Defaults to chat. */
-  kind?: Kind;
+  kind?: ThreadKind;
   /** List the archived ones instead. */
   archived?: boolean;
   /** List the deleted ones instead. */
@@ -714,6 +874,24 @@ export type ThreadGoal = {
   updatedAt: string;
 };
 
+export type ThreadKind = 'chat' | 'run';
+
+export type ThreadOutcome = {
+  reason: Reason;
+  /** Why, and what to do next; absent for finished. */
+  text?: Text;
+  /** When held work resumes by itself. */
+  until?: string;
+  /** Who started the turn. */
+  origin: Origin;
+  changed: boolean;
+};
+
+export type ThreadPage = {
+  threads: Array<Thread>;
+  total: number;
+};
+
 export type ThreadRef = {
   threadId: string;
 };
@@ -739,7 +917,7 @@ export type Trial = {
 
 export type TurnEnd = {
   threadId: string;
-  outcome: Outcome;
+  outcome: ThreadOutcome;
 };
 
 export type TurnEvent = {
@@ -757,6 +935,10 @@ export type Unattended = {
   /** 0 when it is off. */
   ceiling: number;
   hold?: Hold;
+};
+
+export type UndoInput = {
+  changeId: number;
 };
 
 export type Usage = {
@@ -843,7 +1025,7 @@ export interface Methods {
   };
   /** Change the named fields of a card. */
   'card.edit': {
-    params: Edit;
+    params: BoardEdit;
     result: Card;
   };
   /** Read one card whole. */
@@ -893,7 +1075,7 @@ export interface Methods {
   };
   /** Delete a long-term goal. */
   'goal.delete': {
-    params: IDInput;
+    params: GoalsIDInput;
     result: GoalsGoal;
   };
   /** Reword a long-term goal. */
@@ -911,10 +1093,50 @@ export interface Methods {
     params: ListInput;
     result: List;
   };
+  /** Show the cards, spend and last activity of each long-term goal. */
+  'goal.progress': {
+    params: Record<string, never>;
+    result: Report;
+  };
+  /** Have the model review the long-term goals against recent messages and memory. */
+  'goal.reflect': {
+    params: Request;
+    result: Run;
+  };
   /** Bring back a deleted long-term goal. */
   'goal.restore': {
-    params: IDInput;
+    params: GoalsIDInput;
     result: GoalsGoal;
+  };
+  /** Delete a memory. */
+  'memory.delete': {
+    params: MemoryIDInput;
+    result: Entry;
+  };
+  /** Edit a memory. Cairn no longer rewrites it after that. */
+  'memory.edit': {
+    params: MemoryEdit;
+    result: Entry;
+  };
+  /** Read one memory whole. */
+  'memory.get': {
+    params: MemoryIDInput;
+    result: Entry;
+  };
+  /** List or search memory. */
+  'memory.list': {
+    params: Query;
+    result: MemoryPage;
+  };
+  /** Bring back a deleted memory. */
+  'memory.restore': {
+    params: MemoryIDInput;
+    result: Entry;
+  };
+  /** Save a note. */
+  'memory.save': {
+    params: Draft;
+    result: Entry;
   };
   /** Look for Ollama, llama.cpp and LM Studio on their usual ports on this machine. */
   'model.findLocal': {
@@ -945,6 +1167,21 @@ export interface Methods {
   'model.test': {
     params: Trial;
     result: Checkup;
+  };
+  /** Say what a reflection would send to which model, and what the last ones did. */
+  'reflection.status': {
+    params: Record<string, never>;
+    result: ReflectionStatus;
+  };
+  /** Stop the running reflection, which then changes nothing. */
+  'reflection.stop': {
+    params: Record<string, never>;
+    result: Record<string, never>;
+  };
+  /** Undo one change of a reflection. It is not made again. */
+  'reflection.undo': {
+    params: UndoInput;
+    result: ReflectionChange;
   };
   /** List the next times at which a cron line comes due. */
   'schedule.preview': {
@@ -1016,7 +1253,7 @@ export interface Methods {
   /** List conversations, the most recently active first. */
   'thread.list': {
     params: ThreadFilter;
-    result: Page;
+    result: ThreadPage;
   };
   /** Get the reply that is being written, as far as thread/delta has carried it. */
   'thread.live': {
@@ -1126,7 +1363,9 @@ export interface Events {
   'budget/released': Record<string, never>;
   'card/updated': CardChange;
   'goal/achieved': Achievement;
-  'goals/updated': Change;
+  'goals/updated': GoalsChange;
+  'memory/updated': MemoryChange;
+  'reflection/updated': Activity;
   'resync': Record<string, never>;
   'settings/updated': State;
   'thread/delta': Delta;

@@ -1,0 +1,177 @@
+package reflection
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/fts"
+	"github.com/cairn-app/cairn/backend/goals"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// applier makes a run's changes, judging each against the goals as they are now.
+type applier struct {
+	tx     *store.Tx
+	editor *goals.Editor
+	brief  brief
+	run    *Run
+}
+
+func (a applier) applyAll(proposals []proposal) (err error) {
+	// Read again, since the person may have undone a change during the run.
+	if a.brief.undone, err = undoneChanges(a.tx); err != nil {
+		return err
+	}
+	for _, p := range proposals {
+		change, err := a.brief.resolve(p)
+		if err == nil && change.Kind == Edit && change.Text == change.PreviousText {
+			continue
+		}
+		if err == nil {
+			err = a.apply(&change)
+		}
+		switch code := fault.CodeOf(err); code {
+		case "":
+			a.run.Changes = append(a.run.Changes, change)
+		case fault.Internal:
+			return err
+		default:
+			a.run.Refused = append(a.run.Refused, Refusal{
+				Kind: oneLine(p.Action, titleLength), GoalID: change.GoalID, Text: oneLine(change.Text, excerptLength), Why: fault.From(err).Text,
+			})
+		}
+	}
+	return nil
+}
+
+func (a applier) apply(change *Change) (err error) {
+	if err := a.check(*change); err != nil {
+		return err
+	}
+	switch change.Kind {
+	case Add:
+		var added goals.Goal
+		added, err = a.editor.Add(change.Text)
+		change.GoalID = added.ID
+	case Edit:
+		_, err = a.editor.Reword(change.GoalID, change.Text, change.PreviousText)
+	case Achieve:
+		_, err = a.editor.SetAchieved(change.GoalID, true)
+	case Delete:
+		_, err = a.editor.Delete(change.GoalID)
+	}
+	return err
+}
+
+func (a applier) check(change Change) error {
+	if len(a.run.Changes) >= MaxChanges && !a.brief.isFirstSet() {
+		return fault.New(fault.Limit, "One reflection makes at most {0} changes.", MaxChanges)
+	}
+	if slices.ContainsFunc(a.brief.undone, change.repeats) {
+		return fault.New(fault.Conflict, "You undid this change before.")
+	}
+	for _, cited := range change.Citations {
+		if exists, err := stillExists(a.tx, cited); err != nil {
+			return err
+		} else if !exists {
+			return errNoSource()
+		}
+	}
+	if change.Kind == Add {
+		return a.checkIsNew(change.Text)
+	}
+	return a.checkUntouched(change.GoalID)
+}
+
+// checkIsNew also looks at the goals as the model saw them, so that one which
+// the person deleted during the run does not come back.
+func (a applier) checkIsNew(text string) error {
+	for _, goal := range slices.Concat(a.editor.Open(), a.brief.open, a.brief.achieved) {
+		if alike(goal.Text, text) {
+			return fault.New(fault.Conflict, "It repeats the goal {0}.", goal.ID)
+		}
+	}
+	return nil
+}
+
+func (a applier) checkUntouched(id string) error {
+	now, err := a.editor.Get(id)
+	unchanged := func(seen goals.Goal) bool { return seen.ID == id && seen.Text == now.Text && !now.Achieved }
+	if err != nil || !slices.ContainsFunc(a.brief.open, unchanged) {
+		return fault.New(fault.Conflict, "The goal was changed during the reflection, and that change stands.")
+	}
+	return nil
+}
+
+// repeats reports whether c is an undone change again: in much the same words,
+// or in any words but with no new evidence.
+func (c Change) repeats(undone Change) bool {
+	switch {
+	case c.Kind == Achieve || c.Kind == Delete:
+		return c.Kind == undone.Kind && c.GoalID == undone.GoalID
+	case undone.Kind == Achieve || undone.Kind == Delete:
+		return false
+	case c.Kind != undone.Kind:
+		return letters(c.Text) == letters(undone.Text)
+	case c.Kind == Edit && c.GoalID != undone.GoalID:
+		return false
+	}
+	isNew := func(cited Citation) bool { return !slices.Contains(undone.Citations, cited) }
+	return !slices.ContainsFunc(c.Citations, isNew) || letters(c.Text) == letters(undone.Text) || (c.Kind == Add && alike(c.Text, undone.Text))
+}
+
+// alike reports whether two texts share three quarters of their words. A Chinese
+// character counts as a word.
+func alike(a, b string) bool {
+	inA, inB, shared := words(a), words(b), 0
+	for word := range inA {
+		if inB[word] {
+			shared++
+		}
+	}
+	return shared > 0 && 4*shared >= 3*(len(inA)+len(inB)-shared)
+}
+
+func words(text string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(fts.Document(text)) {
+		set[letters(word)] = true
+	}
+	delete(set, "")
+	return set
+}
+
+func undoneChanges(tx *store.Tx) (undone []Change, err error) {
+	err = tx.Where("undone").Order("id").Find(&undone).Error
+	return undone, err
+}
+
+// undo reverses a change, unless the person has since reworded its goal.
+func undo(tx *store.Tx, editor *goals.Editor, id int64) (change Change, err error) {
+	if err = tx.Take(&change, "id = ?", id).Error; store.IsMissing(err) {
+		return change, fault.New(fault.NotFound, "The reflection's change {0} was not found.", id)
+	}
+	if err != nil || change.Undone {
+		return change, err
+	}
+	goal, missing := editor.Get(change.GoalID)
+	switch {
+	case change.Kind == Delete:
+		_, err = editor.Restore(change.GoalID)
+	case missing != nil: // Deleted since, so nothing is left to reverse.
+	case change.Kind == Achieve:
+		_, err = editor.SetAchieved(goal.ID, false)
+	case goal.Text != change.Text && goal.Text != change.PreviousText:
+		err = fault.New(fault.Conflict, "This goal has been reworded since, to “{0}”. Edit or delete it instead.", goal.Text)
+	case change.Kind == Edit:
+		_, err = editor.Reword(goal.ID, change.PreviousText, "")
+	default:
+		_, err = editor.Delete(goal.ID)
+	}
+	if err != nil {
+		return change, err
+	}
+	change.Undone = true
+	return change, tx.Save(&change).Error
+}

@@ -1,0 +1,174 @@
+package reflection
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/budget"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/goals"
+	"github.com/cairn-app/cairn/backend/i18n"
+	"github.com/cairn-app/cairn/backend/llm"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// maxReading bounds what one run costs, in tokens, however wide the model's window is.
+const maxReading = 16_000
+
+func (s *Service) run(ctx context.Context, request Request, scheduled bool) (Run, error) {
+	client, err := s.Client(ctx)
+	if err != nil {
+		return Run{}, err
+	}
+	run := Run{At: time.Now().UTC(), Scheduled: scheduled, Model: client.Model().Name}
+	b, news, err := s.gather(ctx, request, scheduled)
+	if err != nil {
+		return run, err
+	}
+	available := len(b.sources) + news.counts.Messages + news.counts.Memories
+	if available == 0 {
+		run.Status, run.Summary = NothingNew, i18n.T("There is nothing new to reflect on, so nothing was sent.")
+		if scheduled {
+			return run, nil
+		}
+		return run, s.DB.Write(ctx, func(tx *store.Tx) error { return tx.Create(&run).Error })
+	}
+	if err := b.fill(news, client.Model()); err != nil {
+		return run, s.fail(ctx, run, err)
+	}
+	run.Read, run.Skipped = len(b.sources), available-len(b.sources)
+
+	proposals, err := s.ask(ctx, budget.Call{Client: client, Purpose: "reflection", Unattended: scheduled}, b)
+	if err != nil {
+		return run, s.fail(ctx, run, err)
+	}
+	done := run
+	done.Status, done.Reached = Done, news.reached
+	if err := s.DB.Write(ctx, func(tx *store.Tx) error { return s.commit(tx, &done, b, proposals) }); err != nil {
+		return run, s.fail(ctx, run, err)
+	}
+	return done, nil
+}
+
+// gather returns a brief whose only source, so far, is the request's context.
+func (s *Service) gather(ctx context.Context, request Request, scheduled bool) (b brief, news unread, err error) {
+	list, err := s.Goals.List(ctx, false)
+	if err != nil {
+		return b, news, err
+	}
+	if list.Problem != nil {
+		return b, news, &fault.Error{Code: fault.Unavailable, Text: *list.Problem}
+	}
+	if _, err := s.Memory.Refresh(ctx); err != nil {
+		return b, news, err
+	}
+	b = brief{now: time.Now(), open: list.Goals, achieved: list.Achieved}
+	if strings.TrimSpace(request.Context) != "" {
+		b.sources = []source{fromContext(request.Context, b.now)}
+	}
+	err = s.DB.Read(ctx, func(tx *store.Tx) error {
+		if b.undone, err = undoneChanges(tx); err != nil {
+			return err
+		}
+		news, err = readUnread(tx, b.isFirstSet() && !scheduled, maxSources)
+		return err
+	})
+	return b, news, err
+}
+
+// readUnread starts from the beginning when the person asks for a first set.
+func readUnread(tx *store.Tx, fromStart bool, limit int) (unread, error) {
+	from, err := lastCursor(tx)
+	if err != nil {
+		return unread{}, err
+	}
+	if fromStart {
+		from = cursor{}
+	}
+	return readSince(tx, from, limit)
+}
+
+// fill adds as much news as leaves the model room to answer, and to answer again.
+func (b *brief) fill(news unread, model llm.Model) error {
+	forAnswers := min(2*model.MaxOutputTokens, model.ContextTokens/3)
+	room := model.ContextTokens - forAnswers - budget.InputEstimate(b.request(), budget.Counted{})
+	b.sources = append(news.fit(min(room, maxReading)), b.sources...)
+	if room < 0 || len(b.sources) == 0 {
+		return fault.New(fault.Limit, "This reflection does not fit the model's context of {0} tokens. Give it less text, or raise the context size in Settings.", model.ContextTokens)
+	}
+	return nil
+}
+
+func (b brief) request() llm.Request {
+	return llm.Request{System: instructions, Messages: []llm.Message{llm.UserMessage(b.prompt())}}
+}
+
+// ask gives the model one chance to mend a faulty answer.
+func (s *Service) ask(ctx context.Context, call budget.Call, b brief) ([]proposal, error) {
+	call.Request = b.request()
+	reply, err := s.Meter.Send(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	first, understood := parseAnswer(reply.Message.Text)
+	complaint := "That was not the JSON object asked for."
+	if understood {
+		if complaint = b.faults(first); complaint == "" {
+			return first, nil
+		}
+	}
+	if reply.Message.Text != "" {
+		call.Request.Messages = append(call.Request.Messages, llm.Message{Role: llm.RoleAssistant, Text: reply.Message.Text})
+	}
+	call.Request.Messages = append(call.Request.Messages,
+		llm.UserMessage(complaint+"\nAnswer again with the whole JSON object. Drop any change that the records do not support."))
+	if reply, err = s.Meter.Send(ctx, call); err != nil {
+		return nil, err
+	}
+	if second, ok := parseAnswer(reply.Message.Text); ok {
+		return second, nil
+	}
+	if reply.Stop == llm.StopLength {
+		return nil, fault.New(fault.Unavailable, "The model ran out of output tokens before it had answered, so nothing was changed. Raise the output limit in Settings.")
+	}
+	return nil, fault.New(fault.Unavailable, "The model's answer made no sense, so nothing was changed. Try again, or choose a stronger model.")
+}
+
+func (b brief) faults(proposals []proposal) string {
+	var faults strings.Builder
+	for i, p := range proposals {
+		if _, err := b.resolve(p); err != nil {
+			fmt.Fprintf(&faults, "Change %d: %s\n", i+1, err)
+		}
+	}
+	return faults.String()
+}
+
+func (s *Service) commit(tx *store.Tx, run *Run, b brief, proposals []proposal) error {
+	return s.Goals.Edit(tx, func(editor *goals.Editor) error {
+		if err := (applier{tx, editor, b, run}).applyAll(proposals); err != nil {
+			return err
+		}
+		switch count := len(run.Changes); count {
+		case 0:
+			run.Summary = i18n.T("No change to the goals.")
+		case 1:
+			run.Summary = i18n.T("Made one change to the goals.")
+		default:
+			run.Summary = i18n.T("Made {0} changes to the goals.", count)
+		}
+		return tx.Create(run).Error
+	})
+}
+
+// fail keeps a record for the panel, unless the run was only stopped or held.
+func (s *Service) fail(ctx context.Context, run Run, cause error) error {
+	if ctx.Err() != nil || errors.Is(cause, budget.ErrHeld) {
+		return errors.Join(ctx.Err(), cause)
+	}
+	run.Status, run.Summary = Failed, fault.From(cause).Text
+	return errors.Join(cause, s.DB.Write(ctx, func(tx *store.Tx) error { return tx.Create(&run).Error }))
+}

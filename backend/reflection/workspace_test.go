@@ -1,0 +1,140 @@
+package reflection
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/budget"
+	"github.com/cairn-app/cairn/backend/goals"
+	"github.com/cairn-app/cairn/backend/llm"
+	"github.com/cairn-app/cairn/backend/memory"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/settings"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/store/storetest"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+const twoGoals = "# Mine\n\n* [g1] Keep bees\n* [g2] Run a marathon\n"
+
+// workspace is real but for the model, which it plays itself from a script.
+type workspace struct {
+	*testing.T
+	service  *Service
+	ops      *op.Registry
+	ctx      context.Context
+	path     string
+	settings settings.Settings
+
+	script   []func(context.Context) (string, error)
+	requests []llm.Request
+}
+
+func newWorkspace(t *testing.T, file string) *workspace {
+	db, dir := storetest.Open(t), t.TempDir()
+	w := &workspace{T: t, ctx: actor.AsPerson(t.Context()), path: filepath.Join(dir, goals.FileName), settings: settings.Default()}
+	w.settings.Model.BaseURL, w.settings.Model.Name = "http://127.0.0.1:1/v1", "scripted"
+	w.service = &Service{
+		DB: db, Goals: goals.NewService(db, dir),
+		Memory:   memory.NewService(db, func() string { return "" }),
+		Meter:    budget.NewMeter(db, func() int { return w.settings.Budget.DailyUnattendedTokens }),
+		Client:   func(context.Context) (llm.Client, error) { return w, nil },
+		Settings: func() settings.Settings { return w.settings },
+	}
+	w.ops = op.NewRegistry(db, w.service.Module(), w.service.Memory.Module(), thread.Module())
+	w.save(file)
+	must(store.Apply(w.ctx, db, func(tx *store.Tx) (thread.Thread, error) { return thread.Create(tx, thread.Thread{ID: "t"}) }))(t)
+	return w
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func (w *workspace) Model() llm.Model {
+	return llm.Model{Name: "scripted", ContextTokens: w.settings.Model.ContextTokens, MaxOutputTokens: 1024}
+}
+
+func (w *workspace) Stream(ctx context.Context, request llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
+	if len(w.requests) >= len(w.script) {
+		w.Fatalf("a request that should not have been sent: %+v", request.Messages)
+	}
+	w.requests = append(w.requests, request)
+	text, err := w.script[len(w.requests)-1](ctx)
+	return llm.Reply{Message: llm.Message{Role: llm.RoleAssistant, Text: text}, Usage: &llm.Usage{Input: 500, Output: 50}}, err
+}
+
+func answer(changes ...proposal) string {
+	list, _ := json.Marshal(append([]proposal{}, changes...))
+	return `{"changes":` + string(list) + `}`
+}
+
+func add(text, cites string) proposal {
+	return proposal{Action: "add", Text: text, Cites: labels{cites}, Reason: "They said so."}
+}
+
+func change(action, goal, text, cites, quote string) proposal {
+	return proposal{Action: action, Goal: goal, Text: text, Cites: labels{cites}, Quote: quote, Reason: "They said so."}
+}
+
+func (w *workspace) willSay(replies ...string) {
+	for _, reply := range replies {
+		w.script = append(w.script, func(context.Context) (string, error) { return reply, nil })
+	}
+}
+
+func (w *workspace) lastPrompt() string { return w.requests[len(w.requests)-1].Messages[0].Text }
+
+func (w *workspace) append(message thread.Message) {
+	message.ThreadID = "t"
+	must(store.Apply(w.ctx, w.service.DB, func(tx *store.Tx) (thread.Message, error) { return thread.Append(tx, message) }))(w)
+}
+
+// personSays stores m1, then m2, and so on.
+func (w *workspace) personSays(text string) {
+	w.append(thread.Message{Role: thread.RoleUser, Text: text})
+}
+
+func (w *workspace) reflect() Run {
+	w.Helper()
+	return must(op.Invoke[Run](w.ctx, w.ops, "goal.reflect", Request{}))(w)
+}
+
+func (w *workspace) status() Status {
+	w.Helper()
+	return must(op.Invoke[Status](w.ctx, w.ops, "reflection.status", op.None{}))(w)
+}
+
+func (w *workspace) undo(change Change) error {
+	_, err := op.Invoke[Change](w.ctx, w.ops, "reflection.undo", UndoInput{change.ID})
+	return err
+}
+
+func (w *workspace) save(file string) { must(0, os.WriteFile(w.path, []byte(file), 0o600))(w) }
+
+func (w *workspace) wantFile(want string) {
+	w.Helper()
+	if got := string(must(os.ReadFile(w.path))(w)); got != want {
+		w.Errorf("file = %q, want %q", got, want)
+	}
+}
+
+// wantRefused takes a part of each refusal's reason.
+func (w *workspace) wantRefused(run Run, reasons ...string) {
+	w.Helper()
+	if !slices.EqualFunc(run.Refused, reasons, func(r Refusal, part string) bool { return strings.Contains(r.Why.Message, part) }) {
+		w.Errorf("refused = %+v, want %q", run.Refused, reasons)
+	}
+}
