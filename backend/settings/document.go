@@ -108,6 +108,10 @@ func (d *document) set(key string, value any) (*document, error) {
 	}
 	literal := strings.ReplaceAll(strings.TrimSpace(encoded.String()), "\x7f", `\u007f`)
 
+	if _, isFloat := value.(float64); isFloat && !strings.ContainsAny(literal, ".e") {
+		literal += ".0" // Otherwise TOML reads an integer, which a large number overflows.
+	}
+
 	for _, e := range d.entries {
 		if e.key == key && e.form != header {
 			return parseDocument(d.text[:e.start] + literal + d.text[e.end:])
@@ -158,13 +162,9 @@ func (d *document) lineEnd() string {
 	return "\n"
 }
 
-// withChanges returns the document with every setting that differs in next.
-func (d *document) withChanges(current, next Settings) (_ *document, err error) {
-	before := current.fields()
-	for i, f := range next.fields() {
-		if f.value.Equal(before[i].value) {
-			continue
-		}
+// with returns the document with each field's value.
+func (d *document) with(fields []field) (_ *document, err error) {
+	for _, f := range fields {
 		if d, err = d.set(f.key, f.value.Interface()); err != nil {
 			return nil, err
 		}

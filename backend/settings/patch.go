@@ -2,6 +2,8 @@ package settings
 
 import (
 	"cmp"
+	"reflect"
+	"strings"
 
 	"github.com/cairn-app/cairn/backend/op"
 )
@@ -25,6 +27,17 @@ func (s Settings) With(patch Patch) (Settings, error) {
 	}
 	err := s.tidy()
 	return s, err
+}
+
+// names reports whether the patch gives a value for the field.
+func (p Patch) names(f field) bool {
+	section, _, _ := strings.Cut(f.key, ".")
+	for declared, values := range reflect.ValueOf(p).Fields() {
+		if strings.EqualFold(declared.Name, section) {
+			return values.MapIndex(reflect.ValueOf(f.jsonName)).IsValid()
+		}
+	}
+	return false
 }
 
 func (p Patch) apply(s *Settings) error {

@@ -18,8 +18,9 @@ import (
 
 // field is one setting, with its value in some Settings.
 type field struct {
-	key   string // As "section.name".
-	value reflect.Value
+	key      string // As "section.name".
+	jsonName string
+	value    reflect.Value
 }
 
 // fields lists the settings in their declared order. Setting a value changes s.
@@ -27,7 +28,7 @@ func (s *Settings) fields() []field {
 	var all []field
 	for section, table := range reflect.ValueOf(s).Elem().Fields() {
 		for name, value := range table.Fields() {
-			all = append(all, field{section.Tag.Get("toml") + "." + name.Tag.Get("toml"), value})
+			all = append(all, field{section.Tag.Get("toml") + "." + name.Tag.Get("toml"), name.Tag.Get("json"), value})
 		}
 	}
 	return all

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -65,14 +66,9 @@ func (s *Store) Reload() {
 
 // Update writes the settings that change alters. It refuses an invalid value,
 // and leaves alone a file that is not valid TOML.
-func (s *Store) Update(change func(*Settings)) error {
-	return s.update(func(next *Settings) error {
-		change(next)
-		return nil
-	})
-}
+func (s *Store) Update(change func(*Settings)) error { return s.update(Patch{}, change) }
 
-func (s *Store) update(change func(*Settings) error) error {
+func (s *Store) update(patch Patch, change func(*Settings)) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	original, doc, problem := readFile(s.path) // The person may have saved it a moment ago.
@@ -81,13 +77,28 @@ func (s *Store) update(change func(*Settings) error) error {
 		return problem.Fault(current.UI.Language)
 	}
 	next := current
-	if err := change(&next); err != nil {
+	change(&next)
+	next, err := next.With(patch)
+	if err != nil {
 		return err
 	}
-	if err := next.tidy(); err != nil || next == current {
-		return err
+	var changed []field
+	before := current.fields()
+	for i, f := range next.fields() {
+		// A mistake in the file is mended even by naming the value that stands in for it.
+		mends := patch.names(f) && slices.ContainsFunc(s.state.Load().Problems, func(p Problem) bool { return p.Key == f.key })
+		if mends || !f.value.Equal(before[i].value) {
+			changed = append(changed, f)
+		}
 	}
-	doc, err := doc.withChanges(current, next)
+	if len(changed) == 0 {
+		return nil
+	}
+	return s.write(original, doc, changed)
+}
+
+func (s *Store) write(original []byte, doc *document, changed []field) error {
+	doc, err := doc.with(changed)
 	if err != nil {
 		return fault.New(fault.Conflict, "config.toml is laid out in a way that Cairn cannot edit. Change this setting in the file.").Because(err)
 	}
