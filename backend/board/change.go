@@ -32,6 +32,7 @@ type BoardChange struct {
 // The events of this package.
 var (
 	CardUpdated  = event.NewTopic[CardChange]("card/updated")
+	FellDue      = event.NewTopic[CardsDue]("card/due")
 	BoardUpdated = event.NewTopic[BoardChange]("board/updated")
 )
 
@@ -51,14 +52,17 @@ func (c *change) isNew() bool { return c.before.Key == 0 }
 
 // commit is the only way in which a single card changes.
 func (c *change) commit() (Card, error) {
-	for _, step := range []func() error{
-		c.clean, c.applyEditRules, c.applyProofs, c.applyTransition, c.checkLinks, c.save,
-	} {
+	err := c.run(c.clean, c.cleanRecurrence, c.applyEditRules, c.applyProofs, c.applyTransition, c.checkLinks, c.recur, c.save)
+	return *c.after, err
+}
+
+func (c *change) run(steps ...func() error) error {
+	for _, step := range steps {
 		if err := step(); err != nil {
-			return Card{}, err
+			return err
 		}
 	}
-	return *c.after, nil
+	return nil
 }
 
 func (c *change) clean() (err error) {

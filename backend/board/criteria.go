@@ -114,6 +114,6 @@ func (f *Fields) approveChecks(approved bool) {
 // ClearProofs unticks every criterion, for work that starts over.
 func (f *Fields) ClearProofs() {
 	for i := range f.Criteria {
-		f.Criteria[i].Met, f.Criteria[i].Evidence = false, ""
+		f.Criteria[i].Met, f.Criteria[i].Evidence, f.Criteria[i].Result = false, "", nil
 	}
 }

@@ -34,7 +34,7 @@ func Module(db *store.DB, check Checker) op.Module {
 		return func(tx *store.Tx, ref Ref) (Card, error) { return Shelve(tx, ref, shelf) }
 	}
 	return op.Module{
-		Topics: []event.AnyTopic{CardUpdated, BoardUpdated},
+		Topics: []event.AnyTopic{CardUpdated, FellDue, BoardUpdated},
 		Ops: []op.Op{
 			op.Query("card.get", "Read one card whole.", Get).Shared(),
 			op.Query("card.list", "List or search cards, a page at a time.", List).Shared(),
@@ -49,6 +49,9 @@ func Module(db *store.DB, check Checker) op.Module {
 			op.Command("card.delete", "Delete a card; card.restore brings it back.", shelve(Deleted)),
 			op.Command("card.archive", "Put a card away; card.restore brings it back.", shelve(Archived)),
 			op.Command("card.restore", "Bring back a deleted or archived card, by its key.", shelve(OnBoard)),
+			op.Command("card.addMany", "Add several cards as one change.", addMany).Shared(),
+			op.Command("card.editMany", "Edit, move, delete, archive or restore several cards as one change.", editMany),
+			op.Command("card.archiveFinished", "Archive a board's finished cards, up to 1,000 a call.", archiveFinished),
 			op.Query("board.list", "List the boards that have cards, and the reserved ones.",
 				func(tx *store.Tx, _ op.None) ([]Board, error) { return Boards(tx) }).Shared(),
 			op.Query("board.markdown", "Read a board as the agent does.",

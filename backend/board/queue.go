@@ -18,9 +18,13 @@ func queued(tx *store.Tx) *gorm.DB {
 	return tx.Where("status IN ('todo', 'ready') AND shelf = ''").Order("priority DESC, position, key")
 }
 
+func startable(tx *store.Tx) *gorm.DB {
+	return queued(tx).Where(cleared).Where(notWaiting).Where("recurrence = '' OR ?", FallenDue(tx.Now))
+}
+
 // Runnable returns, in the order to run them, the assigned cards that may start now.
 func Runnable(tx *store.Tx) (cards []Card, err error) {
-	err = queued(tx).Where("agent != ''").Where(cleared).Where(notWaiting).Find(&cards).Error
+	err = startable(tx).Where("agent != ''").Find(&cards).Error
 	return cards, err
 }
 
@@ -37,7 +41,7 @@ func ClaimNext(tx *store.Tx, boardID string) (Card, error) {
 		return Card{}, err
 	}
 	var next Card
-	err := queued(tx).Where("board_id = ? AND agent IN ('', ?)", boardID, tx.Actor.Name).Where(cleared).Where(notWaiting).Take(&next).Error
+	err := startable(tx).Where("board_id = ? AND agent IN ('', ?)", boardID, tx.Actor.Name).Take(&next).Error
 	if store.IsMissing(err) {
 		return next, fault.New(fault.NotFound, "No card on {0} is ready to claim. The person clears one by moving it to ready.", boardID)
 	} else if err != nil {

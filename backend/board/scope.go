@@ -12,7 +12,10 @@ type scope Fields
 
 func scopeOf(f Fields) scope {
 	f.Notes, f.Blocker, f.Evidence = "", "", nil
-	f.Priority, f.Labels, f.Due, f.GoalID, f.ThreadID = 0, nil, "", "", ""
+	f.Priority, f.Labels, f.GoalID, f.ThreadID = 0, nil, "", ""
+	if f.Recurrence == "" {
+		f.Due = "" // A recurring card's due date decides when it runs.
+	}
 	criteria := f.Criteria
 	f.Criteria = nil
 	for _, c := range criteria {

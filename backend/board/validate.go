@@ -8,12 +8,10 @@ import (
 	"github.com/cairn-app/cairn/backend/fault"
 )
 
-// Limits and formats of a card's fields.
+// Limits of a card's fields.
 const (
 	MaxListItems = 200
 	MaxPriority  = 4
-	DueDate      = time.DateOnly
-	DueDateTime  = "2006-01-02T15:04"
 )
 
 type textField struct {
@@ -126,17 +124,4 @@ func checkRunLimits(tokens, seconds int64) error {
 		return fault.New(fault.Invalid, "A token budget or time limit cannot be negative.")
 	}
 	return nil
-}
-
-// ParseDue reads a card's due date, which names a wall-clock time, in the given zone.
-func ParseDue(due string, zone *time.Location) (time.Time, error) {
-	layout := DueDateTime
-	if len(due) == len(DueDate) {
-		layout = DueDate
-	}
-	at, err := time.ParseInLocation(layout, due, zone)
-	if err != nil || len(due) != len(layout) {
-		return at, fault.New(fault.Invalid, "\"{0}\" is not a due date. Write it as 2027-01-31 or 2027-01-31T09:00.", due)
-	}
-	return at, nil
 }

@@ -23,6 +23,8 @@ type Change struct {
 	EntityID  string     `json:"entityId"`
 	Label     string     `json:"label"`  // The entity's title at the time.
 	Action    string     `json:"action"` // "added", "edited", "moved", "deleted".
+	Undone    bool       `json:"undone"`
+	Reverts   int64      `json:"reverts" jsonschema:"If this change is an undo or a redo, the batch that it reverts."`
 	Before    Values     `json:"before" gorm:"serializer:json"`
 	After     Values     `json:"after" gorm:"serializer:json"`
 }

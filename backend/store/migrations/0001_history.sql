@@ -10,6 +10,8 @@ CREATE TABLE history (
     entity_id  TEXT NOT NULL,
     label      TEXT NOT NULL,
     action     TEXT NOT NULL,
+    undone     BOOLEAN NOT NULL DEFAULT FALSE,
+    reverts    INTEGER NOT NULL DEFAULT 0,
     before     TEXT,
     after      TEXT
 );

@@ -51,6 +51,7 @@ CREATE INDEX cards_by_column ON cards (board_id, shelf, status, position);
 CREATE INDEX cards_attached ON cards (thread_id) WHERE thread_id != '';
 CREATE INDEX cards_by_goal ON cards (goal_id) WHERE goal_id != '';
 CREATE INDEX cards_by_due ON cards (due) WHERE due != '';
+CREATE INDEX cards_finished ON cards (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX cards_held ON cards (holder) WHERE holder != '';
 CREATE INDEX cards_assigned ON cards (status) WHERE agent != '';
 CREATE INDEX cards_awaiting ON cards (key) WHERE status = 'awaiting_approval';
@@ -84,4 +85,10 @@ CREATE TABLE board_defaults (
     folder             TEXT NOT NULL,
     token_budget       INTEGER NOT NULL,
     time_limit_seconds INTEGER NOT NULL
+);
+
+-- Cards that fell due up to this time have been announced.
+CREATE TABLE reminder_marks (
+    id    INTEGER PRIMARY KEY CHECK (id = 1),
+    until DATETIME NOT NULL
 );

@@ -1,0 +1,175 @@
+package quickadd
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/recur"
+)
+
+// pattern is one way to say something. apply gets the lower-case groups and the text as typed,
+// and reports false for a match that names nothing, such as 30 February.
+type pattern struct {
+	kind       PhraseKind
+	expression *regexp.Regexp
+	apply      func(r *Reading, groups []string, typed string) bool
+}
+
+const (
+	weekday   = `(monday|tuesday|wednesday|thursday|friday|saturday|sunday)`
+	zhWeekday = `(?:周|星期|礼拜)([一二三四五六日天])`
+	month     = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
+	ordinal   = `(\d{1,2})(?:st|nd|rd|th)?`
+	due       = `(?:(?:due|by|on) )?`
+)
+
+// grammar is in the order tried, longer phrases first. 3/4 is absent: it could be either of two days.
+var grammar = sync.OnceValue(func() []pattern {
+	p := func(kind PhraseKind, expression string, apply func(*Reading, []string) bool) pattern {
+		return pattern{kind, regexp.MustCompile(`(?i)` + expression), func(r *Reading, g []string, _ string) bool { return g != nil && apply(r, g) }}
+	}
+	return []pattern{
+		{kindLabel, regexp.MustCompile(`[#＃]\p{L}[\p{L}\p{N}_/-]*`), (*Reading).addLabel},
+		p(kindPriority, `[!！](urgent|high|medium|med|low|紧急|高|中|低)`, func(r *Reading, g []string) bool {
+			r.Priority, _ = Priority(g[1])
+			return true
+		}),
+
+		p(kindRecurrence, `every `+weekday, (*Reading).everyWeekOn),
+		p(kindRecurrence, `每个?`+zhWeekday, (*Reading).everyWeekOn),
+		p(kindRecurrence, `(?:every (?:\d+ )?months?|monthly) on (?:the )?`+ordinal, func(r *Reading, g []string) bool { return r.repeat(g[0]) }),
+		p(kindRecurrence, `every (?:weekday|(?:\d+ )?(?:day|week|month|year)s?)`, func(r *Reading, g []string) bool { return r.repeat(g[0]) }),
+		p(kindRecurrence, `每个?月(\d{1,2})[号日]`, func(r *Reading, g []string) bool { return r.repeat("monthly on " + g[1]) }),
+		p(kindRecurrence, `每个?工作日`, func(r *Reading, _ []string) bool { return r.repeat("weekdays") }),
+		p(kindRecurrence, `每(\d*)个?(天|周|月|年)`, func(r *Reading, g []string) bool {
+			return r.repeat("every " + g[1] + " " + map[string]string{"天": "day", "周": "week", "月": "month", "年": "year"}[g[2]])
+		}),
+
+		p(kindDate, due+`(\d{4})[-/](\d{1,2})[-/](\d{1,2})`, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
+		p(kindDate, `(?:(\d{4})年)?(\d{1,2})月(\d{1,2})[号日]`, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
+		p(kindDate, due+month+` `+ordinal+`(?:,? (20\d\d))?`, func(r *Reading, g []string) bool { return r.onDate(g[3], monthNumber(g[1]), g[2]) }),
+		p(kindDate, due+ordinal+` `+month+`(?: (20\d\d))?`, func(r *Reading, g []string) bool { return r.onDate(g[3], monthNumber(g[2]), g[1]) }),
+		p(kindDate, due+`(day after tomorrow|today|tonight|tomorrow|大后天|后天|明天|今天)`, func(r *Reading, g []string) bool {
+			return r.inDays(map[string]int{"tomorrow": 1, "明天": 1, "day after tomorrow": 2, "后天": 2, "大后天": 3}[g[1]])
+		}),
+		p(kindDate, `in (\d{1,3}) (day|week)s?`, (*Reading).inPeriod),
+		p(kindDate, `(\d{1,3})(天|周)后`, (*Reading).inPeriod),
+		p(kindDate, due+`(?:(next|this|last) )?`+weekday, (*Reading).onWeekday),
+		p(kindDate, `(下下|下|本|这|上)?个?`+zhWeekday, (*Reading).onWeekday),
+		p(kindDate, `next week`, func(r *Reading, _ []string) bool { return r.onWeekday([]string{"", "next", "monday"}) }),
+
+		p(kindTime, `(?:at )?(\d{1,2})(?::(\d\d))? ?(am|pm)`, func(r *Reading, g []string) bool { return r.atTime(g[3], g[1], g[2]) }),
+		p(kindTime, `(上午|早上|下午|晚上) ?(\d{1,2})[点:：](半|\d{1,2})?分?`, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
+		p(kindTime, `(?:at (\d{1,2})|(\d\d)):(\d\d)`, func(r *Reading, g []string) bool { return r.atTime("", g[1]+g[2], g[3]) }),
+		// A bare 3点 could be morning or afternoon, or three points.
+		p(kindTime, `(\d{1,2})点(半|\d{1,2})?分?`, func(r *Reading, g []string) bool {
+			return number(g[1]) >= 7 && (r.has(kindDate) || r.has(kindRecurrence)) && r.atTime("", g[1], g[2])
+		}),
+	}
+})
+
+// Priority reads a priority's name or number.
+func Priority(name string) (int, error) {
+	for level, names := range [][]string{{"none", ""}, {"low", "低"}, {"medium", "med", "中"}, {"high", "高"}, {"urgent", "紧急"}} {
+		if slices.Contains(names, strings.ToLower(name)) || name == strconv.Itoa(level) {
+			return level, nil
+		}
+	}
+	return 0, fault.New(fault.Invalid, "\"{0}\" is not a priority. Use none, low, medium, high or urgent.", name)
+}
+
+// number reads digits that a pattern has matched; none give 0.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+func monthNumber(name string) int {
+	return strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", name[:3])/4 + 1
+}
+
+// daysFromMonday reads a weekday's name in either language.
+func daysFromMonday(name string) int {
+	if at := slices.Index([]string{"一", "二", "三", "四", "五", "六", "日", "天"}, name); at >= 0 {
+		return min(at, 6)
+	}
+	return strings.Index("mon tue wed thu fri sat sun", name[:3]) / 4
+}
+
+func (r *Reading) addLabel(_ []string, typed string) bool {
+	if label := strings.TrimLeft(typed, "#＃"); !slices.Contains(r.Labels, label) {
+		r.Labels = append(r.Labels, label)
+	}
+	return true
+}
+
+func (r *Reading) repeat(text string) bool {
+	_, err := recur.Parse(text)
+	if err == nil {
+		r.Recurrence = text
+	}
+	return err == nil
+}
+
+func (r *Reading) everyWeekOn(g []string) bool {
+	return r.repeat("weekly") && r.onWeekday([]string{"", "", g[1]})
+}
+
+func (r *Reading) inDays(days int) bool {
+	r.date = r.today().AddDate(0, 0, days)
+	return true
+}
+
+func (r *Reading) inPeriod(g []string) bool {
+	if g[2] == "week" || g[2] == "周" {
+		return r.inDays(7 * number(g[1]))
+	}
+	return r.inDays(number(g[1]))
+}
+
+// onWeekday takes a bare name as the coming one, today included, and "next" as next week's.
+func (r *Reading) onWeekday(g []string) bool {
+	days := daysFromMonday(g[2]) - (int(r.now.Weekday())+6)%7
+	switch g[1] {
+	case "last", "上":
+		return false
+	case "next", "下":
+		return r.inDays(days + 7)
+	case "下下":
+		return r.inDays(days + 14)
+	}
+	return r.inDays((days + 7) % 7)
+}
+
+// onDate takes a date with no year as the coming one.
+func (r *Reading) onDate(year string, month int, day string) bool {
+	date := time.Date(cmp.Or(number(year), r.now.Year()), time.Month(month), number(day), 0, 0, 0, 0, time.UTC)
+	if year == "" && date.Before(r.today()) {
+		return r.onDate(strconv.Itoa(r.now.Year()+1), month, day)
+	}
+	if int(date.Month()) != month || date.Day() != number(day) {
+		return false
+	}
+	r.date = date
+	return true
+}
+
+func (r *Reading) atTime(half, hours, minutes string) bool {
+	hour, minute := number(hours), number(strings.Replace(minutes, "半", "30", 1))
+	switch {
+	case hour > 23, minute > 59, (half == "am" || half == "pm") && (hour == 0 || hour > 12), half == "晚上" && hour == 12:
+		return false
+	case half == "am":
+		hour %= 12
+	case half == "pm", half == "下午", half == "晚上":
+		hour = hour%12 + 12
+	}
+	r.clock = new(time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute)
+	return true
+}
