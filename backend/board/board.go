@@ -92,7 +92,8 @@ func RunSettings(tx *store.Tx, card Card) (BoardDefaults, error) {
 	return d, err
 }
 
-func setDefaults(tx *store.Tx, defaults BoardDefaults) (BoardDefaults, error) {
+// SetDefaults replaces a board's defaults.
+func SetDefaults(tx *store.Tx, defaults BoardDefaults) (BoardDefaults, error) {
 	err := cmp.Or(CheckExists(tx, defaults.BoardID), checkRunLimits(defaults.TokenBudget, defaults.TimeLimitSeconds),
 		fault.CheckText("folder", defaults.Folder))
 	if err != nil {

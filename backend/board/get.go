@@ -1,6 +1,7 @@
 package board
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/cairn-app/cairn/backend/fault"
@@ -40,7 +41,19 @@ func Get(tx *store.Tx, ref Ref) (Card, error) {
 	if len(cards) > 1 {
 		return Card{}, fault.New(fault.Invalid, "Several boards have a card {0}. Name its board too.", id)
 	}
+	if key, ok := keyIn(id); ok && ref.Key == 0 {
+		card, err := Get(tx, Ref{Key: key})
+		if err != nil || card.Shelf == OnBoard && (ref.BoardID == "" || ref.BoardID == card.BoardID) {
+			return card, err
+		}
+	}
 	return Card{}, fault.New(fault.NotFound, "The card {0} was not found. List the board to see its ids.", name)
+}
+
+// keyIn reads a DefaultID, which also names a card that came with an id of its own.
+func keyIn(id string) (int64, bool) {
+	key, err := strconv.ParseInt(strings.TrimPrefix(id, "c"), 10, 64)
+	return key, err == nil && key > 0 && DefaultID(key) == id
 }
 
 // All returns every card of a board, whole and in order.

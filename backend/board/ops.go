@@ -58,7 +58,7 @@ func Module(db *store.DB, check Checker) op.Module {
 				func(tx *store.Tx, in boardRef) (BoardView, error) { return View(tx, in.BoardID) }).Shared(),
 			op.Query("board.getDefaults", "Read a board's default folder and limits for runs.",
 				func(tx *store.Tx, in boardRef) (BoardDefaults, error) { return DefaultsOf(tx, in.BoardID) }),
-			op.Command("board.setDefaults", "Set a board's default folder and limits for runs.", setDefaults),
+			op.Command("board.setDefaults", "Set a board's default folder and limits for runs.", SetDefaults),
 		},
 	}
 }

@@ -56,16 +56,29 @@ func printable(text string) string {
 	}, text)
 }
 
-// table prints aligned columns. The last is never padded, so it suits long text.
+func rowsOf[T any](items []T, row func(T) []string) [][]string {
+	rows := make([][]string, len(items))
+	for i, item := range items {
+		rows[i] = row(item)
+	}
+	return rows
+}
+
+// table prints aligned columns, leaving out those with nothing in them.
 func (a *app) table(header []string, rows [][]string) {
-	rows = append([][]string{header}, rows...)
+	if len(rows) == 0 {
+		fmt.Fprintln(a.errOut, "Nothing to list.")
+		return
+	}
 	widths := make([]int, len(header))
 	for _, row := range rows {
 		for i := range row {
-			row[i] = strings.Join(strings.Fields(printable(row[i])), " ")
-			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
+			if row[i] = strings.Join(strings.Fields(printable(row[i])), " "); row[i] != "" {
+				widths[i] = max(widths[i], uniseg.StringWidth(row[i]), len(header[i]))
+			}
 		}
 	}
+	rows = append([][]string{header}, rows...)
 	out := bufio.NewWriter(a.out)
 	for n, row := range rows {
 		var line strings.Builder

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cairn-app/cairn/backend/activity"
 	"github.com/cairn-app/cairn/backend/actor"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/desktop"
@@ -30,6 +31,7 @@ type Core struct {
 	conversations conversations
 	goals         longTermGoals
 	work          work
+	undo          activity.Undo
 	check         board.Checker
 	runActor      func(ctx context.Context, runID string) (actor.Actor, error)
 
@@ -57,6 +59,7 @@ func Open(ctx context.Context, dir string) (*Core, error) {
 	c.wireGoals()
 	c.wireWork()
 	c.wireSources()
+	c.wireActivity()
 	for _, mend := range c.recoveries {
 		if err := mend(actor.AsSystem(ctx, "recovery")); err != nil {
 			return nil, errors.Join(err, c.Close())

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/event"
 )
 
 // Values maps the JSON names of an entity's fields to their values.
@@ -29,6 +30,14 @@ type Change struct {
 	After     Values     `json:"after" gorm:"serializer:json"`
 }
 
+// NewBatch is the payload of Recorded.
+type NewBatch struct {
+	Batch int64 `json:"batch"`
+}
+
+// Recorded announces that the history has grown.
+var Recorded = event.NewTopic[NewBatch]("history/updated")
+
 // TableName names the table for GORM.
 func (Change) TableName() string { return "history" }
 
@@ -49,6 +58,7 @@ func (tx *Tx) Record(entry Entry) error {
 		if err := tx.Raw("SELECT coalesce(max(id), 0) + 1 FROM history").Row().Scan(&tx.batch); err != nil {
 			return err
 		}
+		tx.Emit(Recorded.With(NewBatch{tx.batch}))
 	}
 	return tx.Create(&Change{
 		Batch: tx.batch, At: tx.Now,
@@ -57,6 +67,9 @@ func (tx *Tx) Record(entry Entry) error {
 		Before: before, After: after,
 	}).Error
 }
+
+// Batch returns the batch of this transaction's changes, or 0 before the first.
+func (tx *Tx) Batch() int64 { return tx.batch }
 
 // Diff returns the old and new values of the fields in which two structs differ.
 // It leaves out updatedAt, which says only that something else changed.

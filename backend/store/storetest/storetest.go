@@ -23,13 +23,16 @@ func Open(t testing.TB) *store.DB {
 	return db
 }
 
-// Listen returns a function that gives the events published since its last call.
+// Listen returns a function that gives the events published since its last call,
+// but for store.Recorded, which comes with every change.
 func Listen(t testing.TB, db *store.DB) func() []event.Event {
 	events := db.Bus.Subscribe(t.Context())
 	return func() []event.Event {
 		var published []event.Event
 		for len(events) > 0 {
-			published = append(published, <-events)
+			if e := <-events; e.Name != store.Recorded.Name() {
+				published = append(published, e)
+			}
 		}
 		return published
 	}

@@ -1,0 +1,120 @@
+package activity
+
+import (
+	"strconv"
+
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/goals"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+// RevertCard is the Reverter of cards.
+func RevertCard(tx *store.Tx, net store.Change) error {
+	key, err := strconv.ParseInt(net.EntityID, 10, 64)
+	if err != nil {
+		return err
+	}
+	return board.Revert(tx, key, net.Before, net.RunID != "")
+}
+
+// RevertBoard is the Reverter of a board's defaults.
+func RevertBoard(tx *store.Tx, net store.Change) error {
+	defaults, err := board.DefaultsOf(tx, net.EntityID)
+	if err != nil {
+		return err
+	}
+	if err := op.Patch[board.BoardDefaults](net.Before).Apply(&defaults); err != nil {
+		return err
+	}
+	_, err = board.SetDefaults(tx, defaults)
+	return err
+}
+
+// RevertThread is the Reverter of conversations.
+func RevertThread(tx *store.Tx, net store.Change) error {
+	now, err := thread.GetAny(tx, net.EntityID)
+	if err != nil {
+		return err
+	}
+	was := now
+	was.Deleted = was.Deleted || net.Before == nil
+	if err := op.Patch[thread.Thread](net.Before).Apply(&was); err != nil {
+		return err
+	}
+	return inTurn(
+		when(now.Deleted && !was.Deleted, func() (thread.Thread, error) { return thread.Restore(tx, now.ID) }),
+		when(was.Title != now.Title, func() (thread.Thread, error) { return thread.Rename(tx, now.ID, was.Title) }),
+		when(was.Folder != now.Folder, func() (thread.Thread, error) { return thread.SetFolder(tx, now.ID, was.Folder) }),
+		when(was.Archived != now.Archived, func() (thread.Thread, error) { return thread.Archive(tx, now.ID, was.Archived) }),
+		when(was.Deleted && !now.Deleted, func() (thread.Thread, error) { return thread.Delete(tx, now.ID) }),
+	)
+}
+
+// RevertThreadGoal is the Reverter of thread goals. Tokens that were spent stay spent.
+func RevertThreadGoal(tx *store.Tx, net store.Change) error {
+	if net.Before == nil {
+		_, err := thread.ClearGoal(tx, net.EntityID)
+		return err
+	}
+	now, err := thread.GoalOf(tx, net.EntityID)
+	if err != nil {
+		return err
+	}
+	var was thread.Goal
+	if now != nil {
+		was = *now
+	}
+	if err := op.Patch[thread.Goal](net.Before).Apply(&was); err != nil {
+		return err
+	}
+	if now != nil {
+		was.Account, was.TokensUsed = now.Account, max(was.TokensUsed, now.TokensUsed)
+	}
+	was.UntilDone, was.ContinuationSuppressed = false, true // An undo starts no work.
+	_, err = thread.PutGoal(tx, was)
+	return err
+}
+
+type goalValues struct {
+	Text     *string `json:"text"`
+	Achieved *bool   `json:"achieved"`
+	Deleted  *bool   `json:"deleted"`
+}
+
+// RevertGoal returns the Reverter of long-term goals.
+func RevertGoal(service *goals.Service) Reverter {
+	return func(tx *store.Tx, net store.Change) error {
+		was, id := goalValues{}, net.EntityID
+		if err := op.Patch[goalValues](net.Before).Apply(&was); err != nil {
+			return err
+		}
+		return service.Edit(tx, func(e *goals.Editor) error {
+			return inTurn(
+				when(was.Deleted != nil && !*was.Deleted, func() (goals.Goal, error) { return e.Restore(id) }),
+				when(was.Text != nil, func() (goals.Goal, error) { return e.Reword(id, *was.Text, "") }),
+				when(was.Achieved != nil, func() (goals.Goal, error) { return e.SetAchieved(id, *was.Achieved) }),
+				when(net.Before == nil || was.Deleted != nil && *was.Deleted, func() (goals.Goal, error) { return e.Delete(id) }),
+			)
+		})
+	}
+}
+
+func when[T any](needed bool, step func() (T, error)) func() error {
+	return func() (err error) {
+		if needed {
+			_, err = step()
+		}
+		return err
+	}
+}
+
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

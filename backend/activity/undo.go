@@ -1,0 +1,186 @@
+package activity
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/event"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// Reverter gives an entity back the values in net.Before, which is nil if the change created it.
+type Reverter func(tx *store.Tx, net store.Change) error
+
+// Undo takes back changes to every kind of entity that has a Reverter.
+type Undo struct{ reverters map[string]Reverter }
+
+// Register makes changes to an entity undoable. Call it while wiring.
+func (u *Undo) Register(entity string, revert Reverter) {
+	if u.reverters == nil {
+		u.reverters = map[string]Reverter{}
+	}
+	u.reverters[entity] = revert
+}
+
+// UndoTarget names what to undo.
+type UndoTarget struct {
+	Batch int64  `json:"batch,omitempty"`
+	RunID string `json:"runId,omitempty" jsonschema:"Undo all that a run changed."`
+}
+
+// Reverted says what an undo or redo took back.
+type Reverted struct {
+	Entity string `json:"entity"`
+	Label  string `json:"label" jsonschema:"The title of the first thing affected."`
+	Action string `json:"action" jsonschema:"What had been done to it."`
+	Count  int    `json:"count" jsonschema:"The number of things affected."`
+}
+
+// Module offers the history to the person.
+func (u *Undo) Module() op.Module {
+	return op.Module{
+		Topics: []event.AnyTopic{store.Recorded},
+		Ops: []op.Op{
+			op.Query("history.list", "List changes, newest first.", u.list),
+			op.Command("history.undo", "Undo a batch of changes, a whole run's, or with neither the person's latest.", u.undo),
+			op.Command("history.redo", "Make the change that was last undone again.", u.redo),
+			op.Query("history.finishedCards", "Count finished cards by day and long-term goal.", finished),
+		},
+	}
+}
+
+func (u *Undo) live(tx *store.Tx) *gorm.DB {
+	return tx.Model(&store.Change{}).Where("NOT undone AND +entity IN ?", slices.Collect(maps.Keys(u.reverters)))
+}
+
+// latest returns the batch of the newest change that a query finds, or 0.
+func latest(query *gorm.DB) (int64, error) {
+	var change store.Change
+	err := query.Select("batch").Order("id DESC").Limit(1).Find(&change).Error
+	return change.Batch, err
+}
+
+func (u *Undo) lastByPerson(tx *store.Tx) (int64, error) {
+	return latest(u.live(tx).Where("reverts = 0 AND actor_kind = ?", actor.Person))
+}
+
+func (u *Undo) undo(tx *store.Tx, target UndoTarget) (_ Reverted, err error) {
+	if target == (UndoTarget{}) {
+		if target.Batch, err = u.lastByPerson(tx); err != nil {
+			return Reverted{}, err
+		}
+	}
+	query := u.live(tx).Where("reverts = 0")
+	if target.RunID != "" {
+		query = query.Where("run_id = ? AND run_id != ''", target.RunID)
+	} else {
+		query = query.Where("batch = ?", target.Batch)
+	}
+	var changes []store.Change
+	if err := query.Order("id").Find(&changes).Error; err != nil {
+		return Reverted{}, err
+	}
+	if len(changes) == 0 {
+		return Reverted{}, fault.New(fault.NotFound, "There is nothing to undo.")
+	}
+	return u.revert(tx, changes)
+}
+
+func (u *Undo) redo(tx *store.Tx, _ op.None) (Reverted, error) {
+	undoBatch, err := latest(u.live(tx).Where("reverts > 0"))
+	if err != nil {
+		return Reverted{}, err
+	}
+	var original store.Change
+	var changes []store.Change
+	if err := u.live(tx).Where("batch = ?", undoBatch).Order("id").Find(&changes).Error; err != nil {
+		return Reverted{}, err
+	}
+	if newer, err := u.lastByPerson(tx); err != nil || newer >= undoBatch {
+		return Reverted{}, cmp.Or(err, error(fault.New(fault.NotFound, "There is nothing to redo.")))
+	}
+	if err := tx.Order("id").Take(&original, "undone_by = ? AND undone_by > 0", undoBatch).Error; err != nil {
+		return Reverted{}, err
+	}
+	result, err := u.revert(tx, changes)
+	if err != nil {
+		return result, err
+	}
+	// The undo and this redo cancel out, and the original change stands again.
+	result.Entity, result.Label, result.Action = original.Entity, original.Label, original.Action
+	return result, cmp.Or(
+		tx.Exec("UPDATE history SET undone = TRUE WHERE batch = ?", tx.Batch()).Error,
+		tx.Exec("UPDATE history SET undone = FALSE, undone_by = 0 WHERE undone_by = ? AND undone_by > 0", undoBatch).Error)
+}
+
+func (u *Undo) revert(tx *store.Tx, changes []store.Change) (Reverted, error) {
+	nets := netChanges(changes)
+	for _, net := range slices.Backward(nets) {
+		if err := checkNotOvertaken(tx, net, changes); err != nil {
+			return Reverted{}, err
+		}
+		if err := u.reverters[net.Entity](tx, net); err != nil {
+			return Reverted{}, err
+		}
+	}
+	for _, change := range changes {
+		if err := tx.Exec("UPDATE history SET undone = TRUE, undone_by = ? WHERE id = ?", tx.Batch(), change.ID).Error; err != nil {
+			return Reverted{}, err
+		}
+	}
+	err := tx.Exec("UPDATE history SET reverts = ? WHERE batch = ?", changes[0].Batch, tx.Batch()).Error
+	return Reverted{nets[0].Entity, nets[0].Label, nets[0].Action, len(nets)}, err
+}
+
+// netChanges merges the changes to each entity into one, from its first values to its last.
+// A value that was absent is null in Before, so that reverting clears it.
+func netChanges(changes []store.Change) []store.Change {
+	var nets []store.Change
+	index := map[[2]string]int{}
+	for _, change := range changes {
+		entity := [2]string{change.Entity, change.EntityID}
+		if _, seen := index[entity]; !seen {
+			first := change
+			first.Before, first.After = maps.Clone(change.Before), store.Values{}
+			index[entity], nets = len(nets), append(nets, first)
+		}
+		net := &nets[index[entity]]
+		maps.Copy(net.After, change.After)
+		for _, name := range fieldsOf(change) {
+			if _, known := net.Before[name]; !known && net.Before != nil {
+				net.Before[name] = json.RawMessage(cmp.Or(string(change.Before[name]), "null"))
+			}
+		}
+	}
+	return nets
+}
+
+func fieldsOf(change store.Change) []string {
+	return slices.AppendSeq(slices.Collect(maps.Keys(change.Before)), maps.Keys(change.After))
+}
+
+// bookkeeping lists the fields that Cairn changes alongside the ones that somebody meant to.
+var bookkeeping = []string{"position", "holder", "runThreadId", "criteriaCount", "criteriaMet", "finishedAt", "proposed", "continuationSuppressed"}
+
+func checkNotOvertaken(tx *store.Tx, net store.Change, undoing []store.Change) error {
+	var later []store.Change
+	err := tx.Where("entity = ? AND entity_id = ? AND id > ? AND NOT undone AND reverts = 0 AND batch != ?", net.Entity, net.EntityID, net.ID, tx.Batch()).Find(&later).Error
+	for _, change := range later {
+		if slices.ContainsFunc(undoing, func(own store.Change) bool { return own.ID == change.ID }) {
+			continue
+		}
+		for _, name := range fieldsOf(change) {
+			if _, restored := net.Before[name]; (restored || net.Before == nil) && !slices.Contains(bookkeeping, name) {
+				return fault.New(fault.Conflict, "\"{0}\" has been changed since, so this was not undone. Undo the later change first.", change.Label)
+			}
+		}
+	}
+	return err
+}
