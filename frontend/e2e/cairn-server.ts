@@ -1,0 +1,69 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import type { Methods } from '../src/api/api.gen';
+
+const binary = process.env.CAIRN_BIN ?? fileURLToPath(new URL('../../build/bin/cairn', import.meta.url));
+
+/** The real `cairn serve`, on a workspace of its own. */
+export class CairnServer {
+  readonly workspace: string;
+  readonly token = randomUUID();
+  url = '';
+  #process: ChildProcess | undefined;
+
+  constructor(workspace: string) {
+    this.workspace = workspace;
+  }
+
+  /** After a stop it listens on the same port again, so that an open page can reconnect. */
+  async start() {
+    const address = this.url ? new URL(this.url).host : '127.0.0.1:0';
+    const child = spawn(binary, ['serve', '--listen', address], {
+      env: {
+        ...process.env,
+        CAIRN_WORKSPACE: this.workspace,
+        CAIRN_TOKEN: this.token,
+        CAIRN_API_KEY: '',
+        DBUS_SESSION_BUS_ADDRESS: 'disabled:', // Keeps tests out of the developer's keyring.
+      },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    this.#process = child;
+    await once(child, 'spawn');
+    for await (const line of createInterface(child.stdout)) {
+      this.url = /http:\/\/[\d.:]+/.exec(line)?.[0] ?? '';
+      if (this.url) return;
+    }
+    throw new Error('cairn serve ended before it printed its address');
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM') {
+    if (this.#process?.kill(signal)) await once(this.#process, 'exit');
+  }
+
+  async restart() {
+    await this.stop();
+    await this.start();
+  }
+
+  /** Calls an operation as the person, from outside the page. */
+  async call<M extends keyof Methods>(
+    method: M,
+    params: Methods[M]['params'],
+  ): Promise<Methods[M]['result']> {
+    const response = await fetch(`${this.url}/rpc`, {
+      method: 'POST',
+      headers: { Authorization: `Bearer ${this.token}`, 'Content-Type': 'application/json' },
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+    });
+    const { result, error } = (await response.json()) as {
+      result: Methods[M]['result'];
+      error?: { message: string };
+    };
+    if (error) throw new Error(`${method}: ${error.message}`);
+    return result;
+  }
+}
