@@ -92,6 +92,16 @@ func TestAKeyStaysWithItsServer(t *testing.T) {
 	}
 }
 
+func TestANewKeyIsAnnounced(t *testing.T) {
+	bus, c := &event.Bus{}, clientsIn(t.TempDir())
+	c.Settings = settings.NewStore(c.Settings.State().Path, bus)
+	events := bus.Subscribe(t.Context())
+	call[KeyStatus](t, c, "model.setKey", `{"baseUrl":"https://models.test","key":"sk-new"}`)
+	if len(events) != 1 {
+		t.Errorf("%d events, want 1", len(events))
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	c := clientsIn(t.TempDir())
 	for _, s := range [][2]string{

@@ -14,7 +14,7 @@ import (
 	"github.com/cairn-app/cairn/backend/textfile"
 )
 
-// Updated announces that the settings in force, or the file's mistakes, have changed.
+// Updated announces that the settings in force, the file's mistakes or a key have changed.
 var Updated = event.NewTopic[State]("settings/updated")
 
 // State is the settings in force, and what is wrong with the file that they came from.
@@ -63,6 +63,9 @@ func (s *Store) Reload() {
 	_, doc, problem := readFile(s.path)
 	s.adopt(doc, problem)
 }
+
+// Announce publishes Updated for a change that is kept outside the file, such as a new key.
+func (s *Store) Announce() { s.bus.Publish(Updated.With(s.State())) }
 
 // Update writes the settings that change alters. It refuses an invalid value,
 // and leaves alone a file that is not valid TOML.

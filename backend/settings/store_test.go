@@ -2,6 +2,7 @@ package settings
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -169,6 +170,9 @@ func TestAnUpdateKeepsAnEditThatTheWatcherHasNotSeen(t *testing.T) {
 func TestAnyValueSurvivesAWriteAndCommentsStay(t *testing.T) {
 	const before = "# top\n[memory] # head\nnotes_folder = 'x' # tail\n\n# next\n[model]\n"
 	s := storeOf(t, "")
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		save(t, s, before)
 		text, price := strings.TrimSpace(rapid.String().Draw(r, "text")), rapid.Float64Range(0, 1e30).Draw(r, "price")

@@ -1,0 +1,45 @@
+package connect
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/cairn-app/cairn/backend/llm"
+	"github.com/cairn-app/cairn/backend/llm/llmtest"
+	"github.com/cairn-app/cairn/backend/settings"
+)
+
+// Ollama speaks all three APIs, so it checks each against a server that Cairn's
+// own scripts did not write.
+func TestRealModelOnEachAPI(t *testing.T) {
+	baseURL, name := llmtest.RealModel(t)
+	for _, api := range llm.APIChat.Enum() {
+		t.Run(string(api), func(t *testing.T) {
+			c := clientsIn(t.TempDir())
+			if err := c.Settings.Update(func(s *settings.Settings) {
+				s.Model.API, s.Model.BaseURL, s.Model.Name, s.Model.StallTimeout = api, baseURL, name, "20m"
+			}); err != nil {
+				t.Fatal(err)
+			}
+			checkup := call[Checkup](t, c, "model.test", `{}`)
+			t.Logf("%+v", checkup)
+			if !checkup.ToolCalling || !checkup.ReportsUsage || checkup.ContextTokens == 0 {
+				t.Error("want tool calling, usage and a window")
+			}
+
+			client, err := c.Main(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			reply, err := client.Stream(t.Context(), llm.Request{MaxOutputTokens: 48, Messages: []llm.Message{
+				llm.UserMessage("How many degrees is it in Lisbon?"),
+				{Role: llm.RoleAssistant, ToolCalls: []llm.ToolCall{{ID: "c1", Name: "get_weather", Arguments: json.RawMessage(`{"city":"Lisbon"}`)}}},
+				llm.ResultMessage(llm.ToolResult{CallID: "c1", Content: "It is 23 degrees in Lisbon."}),
+			}}, nil)
+			if err != nil || !strings.Contains(reply.Message.Text, "23") || reply.OverCap {
+				t.Errorf("after a tool result: %+v, %v", reply, err)
+			}
+		})
+	}
+}

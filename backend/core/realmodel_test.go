@@ -1,0 +1,168 @@
+package core
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/agent"
+	"github.com/cairn-app/cairn/backend/llm/llmtest"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/settings"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+// tokenTap is a proxy that reads the server's own counts off the wire, sharing
+// no code with the client or the ledger.
+type tokenTap struct {
+	mu   sync.Mutex
+	seen bytes.Buffer
+}
+
+func (tap *tokenTap) Write(p []byte) (int, error) {
+	tap.mu.Lock()
+	defer tap.mu.Unlock()
+	return tap.seen.Write(p)
+}
+
+func (tap *tokenTap) counts() (each []int, total int) {
+	tap.mu.Lock()
+	defer tap.mu.Unlock()
+	for _, match := range regexp.MustCompile(`"total_tokens":\s*(\d+)`).FindAllStringSubmatch(tap.seen.String(), -1) {
+		count, _ := strconv.Atoi(match[1])
+		each, total = append(each, count), total+count
+	}
+	return each, total
+}
+
+func (tap *tokenTap) listen(t *testing.T, baseURL string) string {
+	target, err := url.Parse(baseURL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	proxy := httptest.NewServer(&httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) },
+		ModifyResponse: func(resp *http.Response) error {
+			resp.Body = struct {
+				io.Reader
+				io.Closer
+			}{io.TeeReader(resp.Body, tap), resp.Body}
+			return nil
+		},
+	})
+	t.Cleanup(proxy.Close)
+	return proxy.URL
+}
+
+// realThread is a conversation with the real model.
+type realThread struct {
+	t    *testing.T
+	core *Core
+	tap  tokenTap
+	thread.Ref
+}
+
+func askCore[Out any](r *realThread, name string, in any) Out {
+	r.t.Helper()
+	out, err := op.Invoke[Out](actor.AsPerson(r.t.Context()), r.core.Ops, name, in)
+	if err != nil {
+		r.t.Fatalf("%s: %v", name, err)
+	}
+	return out
+}
+
+func startRealThread(t *testing.T) *realThread {
+	baseURL, name := llmtest.RealModel(t)
+	t.Setenv("CAIRN_API_KEY", "unused") // Keeps the test away from the keyring.
+	r := &realThread{t: t}
+	tapped := r.tap.listen(t, baseURL)
+	var err error
+	if r.core, err = Open(t.Context(), t.TempDir()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = r.core.Close() })
+	if err := r.core.Settings().Update(func(s *settings.Settings) {
+		s.Model.BaseURL, s.Model.Name, s.Model.StallTimeout = tapped, name, "25m"
+		s.Model.ContextTokens, s.Model.MaxOutputTokens, s.Agent.MaxSteps = 8192, 256, 3
+	}); err != nil {
+		t.Fatal(err)
+	}
+	r.ThreadID = askCore[thread.Thread](r, "thread.create", op.None{}).ID
+	return r
+}
+
+// say sends a message, waits for the turn to end, and returns how many deltas it streamed.
+func (r *realThread) say(text string) (deltas int) {
+	events := r.core.DB.Bus.Subscribe(r.t.Context())
+	askCore[thread.Message](r, "thread.send", map[string]string{"threadId": r.ThreadID, "text": text})
+	for askCore[thread.Thread](r, "thread.get", r.Ref).Running || len(events) > 0 {
+		if _, streamed := agent.Streamed.Match(<-events); streamed {
+			deltas++
+		}
+	}
+	return deltas
+}
+
+// goal returns the thread goal, having checked its spend against the server's count.
+func (r *realThread) goal() thread.Goal {
+	r.t.Helper()
+	goal := *askCore[thread.GoalState](r, "thread.getGoal", r.Ref).Goal
+	if each, total := r.tap.counts(); goal.TokensUsed != total || goal.TokensEstimated != 0 || total == 0 {
+		r.t.Fatalf("charged %d (%d estimated); the server counted %d: %v", goal.TokensUsed, goal.TokensEstimated, total, each)
+	}
+	return goal
+}
+
+func (r *realThread) logTranscript() {
+	var called []string
+	page := askCore[thread.MessagePage](r, "thread.messages", thread.MessageFilter{ThreadID: r.ThreadID})
+	for _, m := range slices.Backward(page.Messages) {
+		line := m.Text
+		for _, call := range m.ToolCalls {
+			called = append(called, call.Name)
+			line += fmt.Sprintf(" %s(%s)", call.Name, call.Arguments)
+		}
+		r.t.Logf("%-9s %.200q", m.Role, line)
+	}
+	each, total := r.tap.counts()
+	r.t.Logf("tools called: %v; the server counted %d tokens: %v", called, total, each)
+}
+
+func TestRealModelIsChargedExactlyAndStopsWithinItsBudget(t *testing.T) {
+	r := startRealThread(t)
+	defer r.logTranscript()
+	draft := thread.GoalDraft{ThreadID: r.ThreadID, Objective: "Plan a picnic"}
+	askCore[thread.GoalState](r, "thread.setGoal", draft)
+
+	if deltas := r.say(`Use todo_add to add a card with the title "Buy bread".`); deltas == 0 {
+		t.Error("the turn streamed nothing")
+	}
+	spent := r.goal().TokensUsed
+
+	// Room for two or three more requests.
+	each, _ := r.tap.counts()
+	budget := spent + 7*slices.Max(each)/2
+	askCore[thread.GoalState](r, "thread.setBudget", map[string]any{"threadId": r.ThreadID, "tokenBudget": budget})
+	for turn := 0; turn < 6 && r.goal().Status != thread.BudgetLimited; turn++ {
+		r.say("In one sentence, what else should I bring?")
+	}
+	goal := r.goal()
+	t.Logf("used %d of a budget of %d; the next request needs %d more", goal.TokensUsed, budget, goal.TokensNeeded)
+	if goal.Status != thread.BudgetLimited || goal.TokensUsed <= spent || goal.TokensUsed > budget {
+		t.Errorf("status %s; want more than %d spent, then a stop within the budget", goal.Status, spent)
+	}
+
+	if r.say("Anything else?"); r.goal().TokensUsed != goal.TokensUsed {
+		t.Error("a request was sent after the budget ended")
+	}
+}
