@@ -10,32 +10,35 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/cairn-app/cairn/backend/process"
 )
 
-// Format is how a command writes its standard output.
-type Format string
+// OutputFormat is how a command writes its standard output.
+type OutputFormat string
 
 // The formats that Cairn can read.
 const (
-	Text       Format = "text"
-	JSONEvents Format = "json_events"
+	Text       OutputFormat = "text"
+	JSONEvents OutputFormat = "json_events"
 )
+
+// Enum lists the formats for schemas.
+func (OutputFormat) Enum() []OutputFormat { return []OutputFormat{Text, JSONEvents} }
 
 // Job is one start of a command.
 type Job struct {
 	// Argv may hold the placeholders {mcp_config}, the path of a JSON file that
 	// describes Cairn's MCP server, and {cairn_quoted}, the path of the cairn
-	// program as a JSON or TOML string.
-	Argv   []string
-	Format Format
-	Env    map[string]string
-	Dir    string
-	Prompt string
+	// program as a JSON or TOML string. An argument that holds {allowed_command}
+	// is given once for each of Allowed.
+	Argv    []string
+	Allowed []string
+	Format  OutputFormat
+	Dir     string
+	Prompt  string
 	// Cairn is the path of the cairn program, and Link the variables that tie it to this run.
 	Cairn string
 	Link  map[string]string
@@ -69,7 +72,7 @@ func Run(ctx context.Context, job Job) (Ending, error) {
 	out := &stream{format: job.Format, say: job.Say}
 	result, err := process.Run(ctx, process.Spec{
 		Argv: argv, Dir: job.Dir, Stdin: strings.NewReader(job.Prompt), Stdout: out,
-		Env: slices.Concat(process.Pairs(job.Env), process.Pairs(job.Link), []string{"CAIRN_PROGRAM=" + job.Cairn}),
+		Env: append(process.Pairs(job.Link), "CAIRN_PROGRAM="+job.Cairn),
 	})
 	out.flush()
 	ending := Ending{ExitCode: result.ExitCode, Failure: out.failure, Last: out.last, ResetsAt: out.resetsAt}
@@ -96,9 +99,16 @@ func (job Job) arguments(configPath string) ([]string, error) {
 		return nil, err
 	}
 	fill := strings.NewReplacer("{mcp_config}", configPath, "{cairn_quoted}", string(quoted))
-	argv := make([]string, len(job.Argv))
-	for i, arg := range job.Argv {
-		argv[i] = fill.Replace(arg)
+	var argv []string
+	for _, arg := range job.Argv {
+		before, after, repeated := strings.Cut(arg, "{allowed_command}")
+		if !repeated {
+			argv = append(argv, fill.Replace(arg))
+			continue
+		}
+		for _, command := range job.Allowed {
+			argv = append(argv, before+command+after)
+		}
 	}
 	return argv, os.WriteFile(configPath, config, 0o600)
 }

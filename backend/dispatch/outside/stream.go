@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-// maxLine bounds the memory that a command printing no line ends can take.
-const maxLine = 4 << 20
+const (
+	// maxLine bounds the memory that a command printing no line ends can take.
+	maxLine = 4 << 20
+	// maxSaid bounds the transcript of a command that never stops talking.
+	maxSaid = 4 << 20
+)
 
 // usageLimit matches how agent CLIs word an exhausted plan. It is tried only
 // on the failure that a command reports, never on what its model says.
@@ -37,9 +41,10 @@ type event struct {
 
 // stream turns a command's standard output into transcript text, line by line.
 type stream struct {
-	format  Format
+	format  OutputFormat
 	say     func(string)
 	partial []byte
+	said    int
 
 	last, failure string
 	limited       bool
@@ -64,7 +69,7 @@ func (s *stream) flush() {
 }
 
 func (s *stream) read(lines []byte) {
-	if s.format == Text {
+	if s.format != JSONEvents {
 		s.show(string(lines))
 		return
 	}
@@ -81,7 +86,9 @@ func (s *stream) read(lines []byte) {
 func (s *stream) handle(e event) {
 	switch e.Type {
 	case "assistant":
-		var message struct{ Content []struct{ Type, Text, Name string } }
+		var message struct {
+			Content []struct{ Type, Text, Name string }
+		}
 		_ = json.Unmarshal(e.Message, &message) // An unknown shape has nothing to show.
 		for _, block := range message.Content {
 			s.show(block.Text)
@@ -108,12 +115,22 @@ func (s *stream) handle(e event) {
 func (s *stream) show(text string) {
 	if text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD")); text != "" {
 		s.last = text
-		s.say(text)
+		s.pass(text)
 	}
 }
 
 func (s *stream) showAction(action string) {
 	if action != "" {
-		s.say("→ " + action)
+		s.pass("→ " + action)
 	}
+}
+
+func (s *stream) pass(text string) {
+	if s.said > maxSaid {
+		return
+	}
+	if s.said += len(text); s.said > maxSaid {
+		text = "[the rest of the output is not kept]"
+	}
+	s.say(text)
 }

@@ -29,10 +29,10 @@ const (
 	maxRedirects = 10
 )
 
-// Allow decides whether an address may be requested. host is in lower case and
+// Allow decides whether a host may be contacted. host is in lower case and
 // has the port when the address names one. An error stops the fetch and is
 // returned by Fetch, wrapped.
-type Allow func(host, address string) error
+type Allow func(host string) error
 
 // Fetch returns the page at address: HTML as Markdown, a PDF as its text.
 func Fetch(ctx context.Context, address string, allow Allow) (string, error) {
@@ -77,7 +77,7 @@ func check(address *url.URL, allow Allow) error {
 	if address.User != nil {
 		return errors.New("an address with a user name or password is not fetched")
 	}
-	return allow(strings.ToLower(address.Host), address.String())
+	return allow(strings.ToLower(address.Host))
 }
 
 func asText(body []byte, response *http.Response) (string, error) {

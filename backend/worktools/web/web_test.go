@@ -16,7 +16,7 @@ func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
 }
 
 func only(server *httptest.Server, refusal error) Allow {
-	return func(host, _ string) error {
+	return func(host string) error {
 		if host == server.Listener.Addr().String() {
 			return nil
 		}
@@ -56,7 +56,7 @@ func TestOnlyPlainWebAddressesAreOfferedForApproval(t *testing.T) {
 	server := serve(t, http.NotFound)
 	host := server.Listener.Addr().String()
 	for _, address := range []string{"file://" + t.TempDir(), "ftp://" + host, "http://name:word@" + host, "notes", ""} {
-		_, err := Fetch(t.Context(), address, func(string, string) error {
+		_, err := Fetch(t.Context(), address, func(string) error {
 			t.Errorf("%q was offered", address)
 			return errors.New("refused")
 		})

@@ -1,0 +1,160 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+	"github.com/cairn-app/cairn/backend/worktools"
+)
+
+const (
+	maxChangedFiles = 1000
+	maxDiffBytes    = 1 << 20
+)
+
+// FileChange is what happened to a file.
+type FileChange string
+
+// The changes.
+const (
+	Added    FileChange = "added"
+	Modified FileChange = "modified"
+	Deleted  FileChange = "deleted"
+)
+
+// Enum lists the changes for schemas.
+func (FileChange) Enum() []FileChange { return []FileChange{Added, Modified, Deleted} }
+
+func changeBetween(existed, exists bool) FileChange {
+	switch {
+	case !existed:
+		return Added
+	case !exists:
+		return Deleted
+	}
+	return Modified
+}
+
+// ChangedFile is one file that an agent changed.
+type ChangedFile struct {
+	Path   string     `json:"path"`
+	Change FileChange `json:"change"`
+}
+
+type changeList struct {
+	Files      []ChangedFile `json:"files"`
+	Total      int           `json:"total"`
+	Restorable bool          `json:"restorable" jsonschema:"The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch."`
+}
+
+// workOf returns a conversation's run, if it has one, and unless that has a worktree the files changed in place.
+func (d *Dispatcher) workOf(ctx context.Context, threadID string) (run Run, changed []worktools.Comparison, err error) {
+	var kept []worktools.Original
+	err = d.DB.Read(ctx, func(tx *store.Tx) error {
+		if _, err := thread.GetAny(tx, threadID); err != nil {
+			return err
+		}
+		if run, err = latestRun(tx, "thread_id = ?", threadID); err == nil && run.Branch == "" {
+			kept, err = worktools.Originals(tx, threadID)
+		}
+		return err
+	})
+	for _, original := range kept {
+		compared, failure := original.Compare(d.Kit.Workspace)
+		if failure != nil {
+			return run, nil, fault.New(fault.Unavailable, "The file {0} cannot be used: {1}", original.Path, failure).Because(failure)
+		}
+		if compared.Changed() {
+			changed = append(changed, compared)
+		}
+	}
+	return run, changed, err
+}
+
+func (d *Dispatcher) listChanges(ctx context.Context, in thread.Ref) (changeList, error) {
+	run, inPlace, err := d.workOf(ctx, in.ThreadID)
+	list := changeList{Restorable: run.Branch == ""}
+	for _, file := range inPlace {
+		list.Files = append(list.Files, ChangedFile{file.Path, changeBetween(file.Existed, file.Exists)})
+	}
+	if run.Tree != nil && run.Landing != Discarded {
+		onBranch, failure := run.Tree.Changes(ctx)
+		for _, file := range onBranch {
+			list.Files = append(list.Files, ChangedFile{file.Path, changeBetween(file.Status != "A", file.Status != "D")})
+		}
+		err = errors.Join(err, failure)
+	}
+	list.Total = len(list.Files)
+	list.Files = list.Files[:min(list.Total, maxChangedFiles)]
+	return list, err
+}
+
+type diffInput struct {
+	thread.Ref
+	Path string `json:"path"`
+}
+
+type diffResult struct {
+	Diff string `json:"diff" jsonschema:"A unified diff, cut at 1 MiB."`
+}
+
+func (d *Dispatcher) diff(ctx context.Context, in diffInput) (diffResult, error) {
+	run, inPlace, err := d.workOf(ctx, in.ThreadID)
+	var text string
+	if run.Tree != nil {
+		text, err = run.Tree.Diff(ctx, in.Path)
+	} else if at := indexOf(inPlace, in.Path); at >= 0 {
+		text = inPlace[at].Diff()
+	} else if err == nil {
+		err = errUnchanged(in.Path)
+	}
+	return diffResult{clip(text, maxDiffBytes)}, err
+}
+
+func indexOf(files []worktools.Comparison, path string) int {
+	return slices.IndexFunc(files, func(file worktools.Comparison) bool { return file.Path == path })
+}
+
+func errUnchanged(path string) error {
+	return fault.New(fault.NotFound, "{0} is not among the files that were changed in place.", path)
+}
+
+type restoreInput struct {
+	thread.Ref
+	Paths []string `json:"paths,omitempty" jsonschema:"All the changed files by default."`
+	Force bool     `json:"force,omitempty" jsonschema:"Also restore files that have changed since the agent wrote them."`
+}
+
+// restore checks every file before it touches one.
+func (d *Dispatcher) restore(ctx context.Context, in restoreInput) (changeList, error) {
+	run, files, err := d.workOf(ctx, in.ThreadID)
+	if err == nil && run.ID != "" {
+		_, err = d.atRest(ctx, run.ID)
+	}
+	if err != nil {
+		return changeList{}, err
+	}
+	for _, path := range in.Paths {
+		if indexOf(files, path) < 0 {
+			return changeList{}, errUnchanged(path)
+		}
+	}
+	files = slices.DeleteFunc(files, func(file worktools.Comparison) bool {
+		return len(in.Paths) > 0 && !slices.Contains(in.Paths, file.Path)
+	})
+	for _, file := range files {
+		if err := file.CheckUntouched(); err != nil && !in.Force {
+			return changeList{}, err
+		}
+	}
+	for _, file := range files {
+		if err := file.Restore(d.Kit.Workspace); err != nil {
+			return changeList{}, fault.New(fault.Unavailable, "The file {0} cannot be used: {1}", file.Path, err).Because(err)
+		}
+	}
+	return d.listChanges(ctx, in.Ref)
+}

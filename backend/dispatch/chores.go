@@ -1,0 +1,114 @@
+package dispatch
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/approval"
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/i18n"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+const (
+	// silenceLimit is how long an outside agent may hold a card without a write.
+	silenceLimit = 30 * time.Minute
+	// choreBatch keeps a large import from holding the one writer, and the next pass, for long.
+	choreBatch = 100
+)
+
+// tend applies do to what find returns, and opens a write only when there is something.
+func tend[T any](ctx context.Context, db *store.DB, find func(*store.Tx) ([]T, error), do func(*store.Tx, T) error) error {
+	if found, err := store.Fetch(ctx, db, find); err != nil || len(found) == 0 {
+		return err
+	}
+	return db.Write(ctx, func(tx *store.Tx) error {
+		found, err := find(tx)
+		for i := 0; err == nil && i < min(len(found), choreBatch); i++ {
+			err = do(tx, found[i])
+		}
+		return err
+	})
+}
+
+func (p *pass) askForApprovals(ctx context.Context) error {
+	return tend(ctx, p.DB, board.Uncleared, func(tx *store.Tx, card board.Card) error {
+		_, err := board.Move{Ref: board.Ref{Key: card.Key}, Status: board.AwaitingApproval}.Apply(tx)
+		return err
+	})
+}
+
+// wakeConversations goes on with the ordinary conversations whose calls have been answered, also while Cairn was closed.
+func (p *pass) wakeConversations(ctx context.Context) error {
+	return tend(ctx, p.DB, approval.Undelivered, func(tx *store.Tx, call approval.Call) error {
+		if err := approval.Deliver(tx, call.ThreadID); err != nil {
+			return err
+		}
+		return p.Runner.Resume(tx, call.ThreadID)
+	})
+}
+
+func (p *pass) blockSilentClaims(ctx context.Context) error {
+	p.mu.Lock()
+	maps.DeleteFunc(p.heard, func(_ string, at time.Time) bool { return time.Since(at) > silenceLimit })
+	heard := maps.Clone(p.heard)
+	p.mu.Unlock()
+	silent := func(tx *store.Tx) ([]board.Summary, error) {
+		held, err := board.Held(tx)
+		return slices.DeleteFunc(held, func(card board.Summary) bool {
+			return !strings.HasPrefix(card.Holder, actor.OutsidePrefix) ||
+				p.holds(new(card.UpdatedAt.Add(silenceLimit))) || p.holds(new(heard[card.Holder].Add(silenceLimit)))
+		}), err
+	}
+	return tend(ctx, p.DB, silent, func(tx *store.Tx, card board.Summary) error {
+		return p.block(tx, card.Key, i18n.T("The agent that claimed this card has been silent for 30 minutes. Check its work, then move the card on."))
+	})
+}
+
+// block stores the reason in the window's language, because a blocker is the person's to edit.
+func (d *Dispatcher) block(tx *store.Tx, cardKey int64, reason i18n.Text) error {
+	_, err := board.Move{Ref: board.Ref{Key: cardKey}, Status: board.Blocked, Reason: reason.In(d.Settings.Get().UI.Language)}.Apply(tx)
+	return err
+}
+
+// Recover ends the runs that are marked running but have no worker, as after a crash. Only the person resumes them.
+func (d *Dispatcher) Recover(ctx context.Context) error {
+	working := d.working()
+	running := func(tx *store.Tx) ([]Run, error) {
+		runs, err := runsIn(tx, Running)
+		return slices.DeleteFunc(runs, func(run Run) bool { return working[run.ID].done != nil }), err
+	}
+	return tend(ctx, d.DB, running, func(tx *store.Tx, run Run) error { return d.end(tx, run, Interrupted, interrupted()) })
+}
+
+func interrupted() i18n.Text {
+	return i18n.T("Cairn stopped while this card was running. Check what was done, then choose Resume.")
+}
+
+// tellAuthor lets a conversation go on once the person has answered the plan that its agent proposed.
+func (d *Dispatcher) tellAuthor(tx *store.Tx, answer approval.PlanAnswer) error {
+	card := answer.Card
+	if board.IsReserved(card.BoardID) || !answer.Proposed || !d.Settings.Get().Model.Connected() {
+		return nil
+	}
+	author, err := thread.Get(tx, card.BoardID)
+	if err != nil || author.Kind != thread.KindChat {
+		return err
+	}
+	var message i18n.Text
+	switch {
+	case answer.Decision == approval.AskForChanges:
+		message = i18n.T("Please change the card {0} and ask for approval again: {1}", card.ID, answer.Comment)
+	case answer.Decision == approval.Approve && card.Agent == "": // An assigned card gets a run of its own.
+		message = i18n.T("I approved the card {0}. Go ahead. {1}", card.ID, answer.Comment)
+	default:
+		return nil
+	}
+	_, err = d.Runner.Send(tx, author.ID, strings.TrimSpace(message.In(d.Settings.Get().UI.Language)))
+	return err
+}

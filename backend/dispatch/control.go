@@ -1,0 +1,113 @@
+package dispatch
+
+import (
+	"github.com/cairn-app/cairn/backend/approval"
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+type runRef struct {
+	RunID string `json:"runId"`
+}
+
+func (d *Dispatcher) stop(tx *store.Tx, in runRef) (Run, error) {
+	run, err := getRun(tx, in.RunID)
+	if err != nil || !run.State.IsOpen() {
+		return run, err
+	}
+	if err := d.end(tx, run, Stopped, stopped()); err != nil {
+		return run, err
+	}
+	return getRun(tx, run.ID)
+}
+
+type resumeInput struct {
+	runRef
+	Comment     string `json:"comment,omitempty" jsonschema:"A message for the agent. Needed to send a finished card back."`
+	TokenBudget *int   `json:"tokenBudget,omitempty" jsonschema:"A new budget for the whole run, with what it has spent."`
+}
+
+func (d *Dispatcher) resume(tx *store.Tx, in resumeInput) (Run, error) {
+	run, err := getRun(tx, in.RunID)
+	switch {
+	case err != nil:
+		return run, err
+	case run.State.IsOpen():
+		return run, fault.New(fault.Conflict, "This run has not ended. To steer it, send a message in its conversation.")
+	case run.State == Done && in.Comment == "":
+		return run, fault.New(fault.Invalid, "Say what should change.")
+	}
+	if in.TokenBudget != nil {
+		if _, err := thread.SetBudget(tx, run.ThreadID, in.TokenBudget); err != nil {
+			return run, err
+		}
+	}
+	if err := d.resumeRun(tx, &run); err != nil || in.Comment == "" {
+		return run, err
+	}
+	_, err = thread.Queue(tx, thread.Message{ThreadID: run.ThreadID, Origin: thread.FromPerson, Text: in.Comment})
+	return run, err
+}
+
+// resumeRun queues an ended run again because the person asked.
+func (d *Dispatcher) resumeRun(tx *store.Tx, run *Run) error {
+	card, err := board.Get(tx, board.Ref{Key: run.CardKey})
+	switch {
+	case err != nil:
+		return err
+	case card.Status == board.AwaitingApproval || card.Proposed && !card.Approved:
+		return fault.New(fault.NeedsApproval, "\"{0}\" has changed since you approved it. Approve it, and it runs again.", card.Title)
+	case card.Shelf != board.OnBoard || card.Holder != "" || card.Status == board.Rejected:
+		return fault.New(fault.Conflict, "\"{0}\" is rejected, off its board or in another agent's hands, so its run cannot go on.", card.Title)
+	}
+	if err := d.checkReopen(tx, *run, card); err != nil {
+		return err
+	}
+	note := afterBreak
+	if run.State == Done {
+		note = "The person has sent the card back. It is in progress again, and must be finished again."
+	}
+	return d.reopen(tx, run, note+"\n\n"+describe(card))
+}
+
+// checkReopen refuses when the run no longer fits its card.
+func (d *Dispatcher) checkReopen(tx *store.Tx, run Run, card board.Card) error {
+	folder, err := approval.FolderOf(tx, card)
+	if err != nil {
+		return err
+	}
+	if folder == "" {
+		folder = d.Kit.OwnFolder(run.ThreadID)
+	}
+	if card.RunThreadID != run.ThreadID || card.Agent != run.Agent || folder != run.Folder || run.Landing == Discarded {
+		return fault.New(fault.Conflict, "This run cannot go on: its work was discarded, or its card has another run, agent or folder. Move the card to ready for a new run.")
+	}
+	if _, err := thread.Get(tx, run.ThreadID); err != nil {
+		return err
+	}
+	goal, err := thread.GoalOf(tx, run.ThreadID)
+	if err == nil && goal != nil && goal.Short() {
+		return fault.New(fault.OverBudget, "This run has used {0} of its {1} tokens. Raise its budget to resume it.", goal.TokensUsed, *goal.TokenBudget)
+	}
+	return err
+}
+
+func (d *Dispatcher) reopen(tx *store.Tx, run *Run, note string) error {
+	if err := takeCard(tx, *run, run.State == Done); err != nil {
+		return err
+	}
+	card, err := board.Get(tx, board.Ref{Key: run.CardKey})
+	if err != nil {
+		return err
+	}
+	run.BoardID, run.Title, run.TimeUsed = card.BoardID, card.Title, 0
+	if err := run.become(tx, Queued, nil); err != nil {
+		return err
+	}
+	if err := thread.AdjustGoal(tx, run.ThreadID, func(goal *thread.Goal) { goal.Status = thread.Active }); err != nil {
+		return err
+	}
+	return tell(tx, *run, note)
+}

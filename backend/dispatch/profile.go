@@ -1,0 +1,107 @@
+package dispatch
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/agent"
+	"github.com/cairn-app/cairn/backend/approval"
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+	"github.com/cairn-app/cairn/backend/worktools"
+)
+
+// Profile gives a turn its work tools and, in a run, its agent's instructions and limits.
+func (d *Dispatcher) Profile(ctx context.Context, conversation thread.Thread) (agent.Profile, error) {
+	if conversation.Kind != thread.KindRun {
+		return d.chatProfile(ctx, conversation)
+	}
+	job, err := store.Fetch(ctx, d.DB, func(tx *store.Tx) (assignment, error) {
+		run, err := latestRun(tx, "thread_id = ? AND state = ?", conversation.ID, Running)
+		if err == nil && run.ID == "" {
+			err = fault.New(fault.Conflict, "This run is not running. Resume it from its card.")
+		}
+		if err != nil {
+			return assignment{}, err
+		}
+		return d.assignmentOf(tx, run)
+	})
+	if err != nil {
+		return agent.Profile{}, err
+	}
+	byCard, byAgent, place := toolList(job.card.AllowedTools), toolList(job.agent.Tools), job.run.place()
+	remote, err := d.Kit.MCPTools(ctx, place, func(prefix string) bool { return byCard.allowsSome(prefix) && byAgent.allowsSome(prefix) })
+	return agent.Profile{
+		Instructions: strings.TrimSpace(runInstructions + "\n\n" + job.agent.Instructions),
+		Model:        job.agent.Model,
+		Tools:        append(d.Kit.Tools(place), remote...),
+		Actor:        job.run.actor(),
+		Unattended:   true,
+		Allow: func(name string) bool {
+			// A run can always report, and its goal is the card, which is not finished by saying so.
+			return name == "todo_update_status" || !strings.HasPrefix(name, "goal_") && byCard.allows(name) && byAgent.allows(name)
+		},
+		Finished: func(ctx context.Context) bool {
+			run, err := d.load(ctx, job.run.ID)
+			return err == nil && run.State != Running
+		},
+	}, err
+}
+
+// chatProfile goes on without an MCP server that does not start, and says so.
+func (d *Dispatcher) chatProfile(ctx context.Context, conversation thread.Thread) (agent.Profile, error) {
+	place := worktools.Place{ThreadID: conversation.ID, Folder: conversation.Folder}
+	remote, err := d.Kit.MCPTools(ctx, place, func(string) bool { return true })
+	if err != nil && ctx.Err() == nil {
+		notice := fault.From(err).Text
+		err = d.record(ctx, func(tx *store.Tx) error { return thread.Notify(tx, conversation.ID, thread.FromPerson, notice) })
+	}
+	return agent.Profile{Tools: append(d.Kit.Tools(place), remote...)}, err
+}
+
+// toolList names tools, with * for any text. An empty list allows all.
+type toolList []string
+
+func (l toolList) allows(name string) bool {
+	return len(l) == 0 || slices.ContainsFunc(l, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // A malformed pattern allows nothing.
+		return matched
+	})
+}
+
+func (l toolList) allowsSome(prefix string) bool {
+	return len(l) == 0 || slices.ContainsFunc(l, func(pattern string) bool {
+		start, _, open := strings.Cut(pattern, "*")
+		return strings.HasPrefix(start, prefix) || open && strings.HasPrefix(prefix, start)
+	})
+}
+
+// Check is the [board.Checker]. It runs an approved check command where the card's work is.
+func (d *Dispatcher) Check(ctx context.Context, card board.Card, command string) (exitCode int, output string, err error) {
+	place, err := store.Fetch(ctx, d.DB, func(tx *store.Tx) (worktools.Place, error) { return placeOf(tx, card, actor.From(ctx)) })
+	if err != nil {
+		return 0, "", err
+	}
+	return d.Kit.Run(ctx, place, command, d.Settings.Get().Dispatcher.CheckTimeLimit.Duration())
+}
+
+func placeOf(tx *store.Tx, card board.Card, by actor.Actor) (worktools.Place, error) {
+	run, err := latestRun(tx, "card_key = ? AND state IN ?", card.Key, openStates)
+	if err != nil || run.ID != "" {
+		return run.place(), err
+	}
+	folder, err := approval.FolderOf(tx, card)
+	switch {
+	case err != nil || folder != "":
+		return worktools.Place{ThreadID: by.ThreadID, Folder: folder}, err
+	case by.ThreadID == "":
+		return worktools.Place{}, fault.New(fault.Conflict, "\"{0}\" has a check command but no folder to run it in. Ask the person to give the card a folder.", card.Title)
+	}
+	conversation, err := thread.Get(tx, by.ThreadID)
+	return worktools.Place{ThreadID: by.ThreadID, Folder: conversation.Folder}, err
+}

@@ -1,0 +1,98 @@
+// Package roster keeps the agents that a card can be assigned to: the built-in
+// orchestrator and those that the person adds. Running them belongs to package dispatch.
+package roster
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/dispatch/outside"
+	"github.com/cairn-app/cairn/backend/event"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// Orchestrator is the built-in agent's name.
+const Orchestrator = "orchestrator"
+
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,39}$`)
+
+// AgentKind is what does an agent's work.
+type AgentKind string
+
+// The kinds.
+const (
+	Model   AgentKind = "model"   // Cairn's own turn loop, metered and under approvals.
+	Command AgentKind = "command" // An outside program, which has only a time limit.
+)
+
+// Enum lists the kinds for schemas.
+func (AgentKind) Enum() []AgentKind { return []AgentKind{Model, Command} }
+
+// Agent is a named agent.
+type Agent struct {
+	Name         string               `json:"name" gorm:"primaryKey"`
+	Kind         AgentKind            `json:"kind"`
+	Model        string               `json:"model,omitempty" jsonschema:"A model of the connected provider. Empty for the main one."`
+	Instructions string               `json:"instructions,omitempty"`
+	Tools        []string             `json:"tools,omitempty" gorm:"serializer:json" jsonschema:"The tools that a model may use; * matches any text. Empty for all."`
+	Command      []string             `json:"command,omitempty" gorm:"serializer:json" jsonschema:"The program and its arguments. It reads the card on standard input."`
+	Format       outside.OutputFormat `json:"format,omitempty"`
+	HeldUntil    *time.Time           `json:"heldUntil,omitempty" jsonschema:"Set by Cairn while a usage limit holds the agent's cards. Saving the agent clears it."`
+}
+
+// Changed announces that an agent was added, changed, removed or held.
+var Changed = event.NewTopic[Ref]("agent/changed")
+
+// Ref names an agent.
+type Ref struct {
+	Name string `json:"name"`
+}
+
+// Get returns the agent with this name, in any letter case.
+func Get(tx *store.Tx, name string) (agent Agent, err error) {
+	if strings.EqualFold(name, Orchestrator) {
+		return Agent{Name: Orchestrator, Kind: Model}, nil
+	}
+	if err = tx.Take(&agent, "name = ?", name).Error; store.IsMissing(err) {
+		err = fault.New(fault.NotFound, "There is no agent named {0}. Add it in Settings, or assign another.", name)
+	}
+	return agent, err
+}
+
+// Hold keeps an agent's cards from starting until a time.
+func Hold(tx *store.Tx, name string, until time.Time) error {
+	tx.Emit(Changed.With(Ref{name}))
+	return tx.Model(&Agent{}).Where("name = ?", name).Update("held_until", until.UTC()).Error
+}
+
+func save(tx *store.Tx, agent Agent) (Agent, error) {
+	agent.Name, agent.HeldUntil = strings.TrimSpace(agent.Name), nil
+	if err := agent.validate(); err != nil {
+		return agent, err
+	}
+	tx.Emit(Changed.With(Ref{agent.Name}))
+	return agent, tx.Save(&agent).Error
+}
+
+func (a Agent) validate() error {
+	switch {
+	case !validName.MatchString(a.Name):
+		return fault.New(fault.Invalid, "Name the agent with up to 40 letters, digits, dots, hyphens and underscores.")
+	case strings.EqualFold(a.Name, Orchestrator):
+		return errBuiltIn()
+	case !slices.Contains(a.Kind.Enum(), a.Kind):
+		return fault.New(fault.Invalid, "An agent's kind is model or command.")
+	case a.Kind == Command && (len(a.Command) == 0 || strings.TrimSpace(a.Command[0]) == ""):
+		return fault.New(fault.Invalid, "Give the command that runs this agent.")
+	case a.Format != "" && !slices.Contains(a.Format.Enum(), a.Format):
+		return fault.New(fault.Invalid, "A command's output format is text or json_events.")
+	}
+	return fault.CheckText("instructions", a.Instructions)
+}
+
+func errBuiltIn() error {
+	return fault.New(fault.Forbidden, "The orchestrator is built in and cannot be changed. Add an agent under another name.")
+}
