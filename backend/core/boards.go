@@ -20,12 +20,3 @@ func (c *Core) wireBoards() {
 	store.React(c.DB, thread.Updated, board.FollowThread)
 	c.inBackground("reminders", func(ctx context.Context) error { return agenda.Remind(ctx, c.DB) })
 }
-
-// boardPrompt returns what a turn is told of its board: nothing while that is empty.
-func (c *Core) boardPrompt(ctx context.Context, boardID string) (string, error) {
-	view, err := store.Fetch(ctx, c.DB, func(tx *store.Tx) (board.BoardView, error) { return board.View(tx, boardID) })
-	if len(view.Cards) == 0 {
-		return "", err
-	}
-	return view.Markdown, err
-}

@@ -23,10 +23,47 @@ export type AddInput = {
   text: string;
 };
 
-export type Agent = {
-  destructiveTools: boolean;
-  maxSteps: number;
+export type AgentKind = 'model' | 'command';
+
+export type AgentPreset = {
+  title: string;
+  /** What the command's flags let it do. Show it before saving. */
+  permissions: Text;
+  agent: RosterAgent;
 };
+
+export type Answer = {
+  ids: Array<string>;
+  decision: Decision;
+  /** How long an approved tool call stays allowed; once by default. */
+  scope?: Scope;
+  /** For the agent. Needed when asking for changes. */
+  comment?: string;
+};
+
+export type Approval = {
+  /** A plan's id changes with its card, so that only what the person saw is approved. */
+  id: string;
+  kind: ApprovalKind;
+  /** The card's title, or that of the conversation that asks. */
+  title: string;
+  /** The command, host or MCP tool. */
+  subject: string;
+  /** The full address, or the tool's arguments as JSON. */
+  detail: string;
+  /** Where the command or the card would run. */
+  folder: string;
+  threadId: string;
+  /** The tool call that waits. */
+  callId: string;
+  runId: string;
+  cardKey: number;
+  /** The plan. */
+  card?: Card;
+  createdAt: string;
+};
+
+export type ApprovalKind = 'plan' | 'command' | 'host' | 'mcp_tool';
 
 export type ApprovalMode = '' | 'required' | 'not_required';
 
@@ -200,6 +237,17 @@ export type CardPage = {
   next: string;
 };
 
+export type CardsDue = {
+  /** The first few. */
+  cards: Array<BoardSummary>;
+  count: number;
+};
+
+export type ChangedFile = {
+  path: string;
+  change: FileChange;
+};
+
 export type Charge = {
   threadId: string;
   goalId: string;
@@ -249,6 +297,8 @@ export type Criterion = {
   byAgent?: boolean;
 };
 
+export type Decision = 'approve' | 'reject' | 'ask_for_changes';
+
 export type Delta = {
   threadId: string;
   /** Rises with each attempt at a reply, and voids the text of the one before. 0 for none. */
@@ -268,6 +318,28 @@ export type DesktopStatus = {
   startAtLogin: boolean;
 };
 
+export type DispatchRun = {
+  id: string;
+  cardKey: number;
+  boardId: string;
+  title: string;
+  /** Its conversation, whose goal holds its budget and spend. */
+  threadId: string;
+  agent: string;
+  /** An outside command does the work, so Cairn cannot count its tokens. */
+  outside: boolean;
+  state: RunState;
+  /** Why it is held, or why it ended short of done. */
+  reason?: Text;
+  folder: string;
+  /** Empty when it works in the folder itself. */
+  branch: string;
+  landing: Landing;
+  heldUntil?: string;
+  createdAt: string;
+  endedAt?: string;
+};
+
 export type Dispatcher = {
   paused: boolean;
   maxConcurrent: number;
@@ -275,6 +347,14 @@ export type Dispatcher = {
   cardTimeLimit: string;
   commandTimeLimit: string;
   checkTimeLimit: string;
+};
+
+export type DispatcherStatus = {
+  paused: boolean;
+  /** Why cards that are assigned to a model do not start. */
+  hold?: Text;
+  /** The queued, running and waiting runs. */
+  open: Array<DispatchRun>;
 };
 
 export type Draft = {
@@ -346,6 +426,15 @@ export type Fields = {
   timeLimitSeconds: number;
 };
 
+export type FileChange = 'added' | 'modified' | 'deleted';
+
+export type FinishedCards = {
+  day: string;
+  /** Empty for cards that serve none. */
+  goalId: string;
+  cards: number;
+};
+
 export type GoalDraft = {
   threadId: string;
   objective: string;
@@ -388,6 +477,42 @@ export type Heartbeat = {
   goalIdle: string;
 };
 
+export type HistoryEntry = {
+  id: number;
+  batch: number;
+  at: string;
+  actorKind: ActorKind;
+  actorName: string;
+  runId: string;
+  entity: string;
+  entityId: string;
+  label: string;
+  action: string;
+  undone: boolean;
+  /** If this change is an undo or a redo, the batch that it reverts. */
+  reverts: number;
+  before: Record<string, unknown>;
+  after: Record<string, unknown>;
+  undoable: boolean;
+};
+
+export type HistoryFilter = {
+  /** card, goal, thread, thread_goal, … */
+  entity?: string;
+  /** For a card, its key. */
+  entityId?: string;
+  actorKinds?: Array<ActorKind>;
+  runId?: string;
+  /** Only changes with a lower id. */
+  before?: number;
+  limit?: number;
+};
+
+export type HistoryPage = {
+  changes: Array<HistoryEntry>;
+  more: boolean;
+};
+
 export type Hit = {
   id: number;
   kind: MemoryKind;
@@ -427,6 +552,8 @@ export type KeyStatus = {
   notes: Array<Text>;
 };
 
+export type Landing = '' | 'merged' | 'discarded';
+
 export type Ledger = {
   groups: Array<Spend>;
 };
@@ -458,6 +585,21 @@ export type LocalServer = {
 
 export type Location = {
   path: string;
+};
+
+export type MCPServer = {
+  /** Up to 24 lower-case letters, digits and hyphens. */
+  name: string;
+  /** The program of a stdio server. */
+  command?: string;
+  args?: Array<string>;
+  /** {secret} in a value stands for the saved secret. */
+  env?: Record<string, string>;
+  /** The address of an HTTP server. */
+  url?: string;
+  /** {secret} in a value stands for the saved secret. */
+  headers?: Record<string, string>;
+  disabled?: boolean;
 };
 
 export type Memory = {
@@ -572,6 +714,10 @@ export type Move = {
   proofs?: Array<Proof>;
 };
 
+export type NewBatch = {
+  batch: number;
+};
+
 export type NewCard = {
   /** user-tasks by default. */
   boardId?: string;
@@ -591,6 +737,8 @@ export type NewKey = {
 };
 
 export type Origin = 'person' | 'continuation' | 'run' | 'import';
+
+export type OutputFormat = 'text' | 'json_events';
 
 export type PageRequest = {
   /** A conversation's board includes the cards attached to it. Without a board, all are listed, newest card first. */
@@ -619,7 +767,7 @@ export type Patch = {
   reflection?: Partial<Reflection>;
   dispatcher?: Partial<Dispatcher>;
   budget?: Partial<Budget>;
-  agent?: Partial<Agent>;
+  agent?: Partial<SettingsAgent>;
   memory?: Partial<Memory>;
   ui?: Partial<UI>;
 };
@@ -629,6 +777,32 @@ export type Pending = {
   messages: number;
   /** Notes, conversation summaries and finished cards. */
   memories: number;
+};
+
+export type Permission = {
+  id: number;
+  kind: ApprovalKind;
+  /** The command, host or MCP tool. */
+  subject: string;
+  /** Empty when it holds in every conversation. */
+  threadId: string;
+  threadTitle: string;
+  createdAt: string;
+};
+
+export type Phrase = {
+  text: string;
+  kind: PhraseKind;
+};
+
+export type PhraseKind = 'date' | 'time' | 'recurrence' | 'label' | 'priority';
+
+export type PlanAnswer = {
+  card: BoardSummary;
+  /** An agent or an import shaped the plan. */
+  proposed: boolean;
+  decision: Decision;
+  comment: string;
 };
 
 export type Preset = {
@@ -680,6 +854,18 @@ export type Query = {
   limit?: number;
 };
 
+export type Reading = {
+  title: string;
+  due: string;
+  recurrence: string;
+  labels: Array<string>;
+  priority: number;
+  /** It was a ticked checkbox. */
+  done: boolean;
+  /** What was taken out of the title. */
+  phrases: Array<Phrase>;
+};
+
 export type Reason = 'finished' | 'waiting' | 'stopped' | 'budget' | 'held' | 'rate_limited' | 'step_limit' | 'repeating' | 'no_model' | 'failed' | 'cut';
 
 export type Reflection = {
@@ -703,6 +889,22 @@ export type ReflectionKind = 'add' | 'edit' | 'achieve' | 'delete';
 
 export type ReflectionOutcome = 'done' | 'nothing_new' | 'failed';
 
+export type ReflectionRun = {
+  id: number;
+  at: string;
+  scheduled: boolean;
+  status: ReflectionOutcome;
+  model: string;
+  /** What happened, or why it failed. */
+  summary: Text;
+  changes: Array<ReflectionChange>;
+  refused: Array<Refusal>;
+  /** How many messages and memories the model was shown. */
+  read: number;
+  /** How many older ones did not fit. */
+  skipped: number;
+};
+
 export type ReflectionStatus = {
   /** Empty while no model is connected. */
   model: string;
@@ -713,7 +915,7 @@ export type ReflectionStatus = {
   consented: boolean;
   running: boolean;
   nextAt?: string;
-  last?: Run;
+  last?: ReflectionRun;
   /** The latest changes of all runs, newest first. */
   recent: Array<ReflectionChange>;
 };
@@ -734,23 +936,55 @@ export type Request = {
   context?: string;
 };
 
+export type Reverted = {
+  entity: string;
+  /** The title of the first thing affected. */
+  label: string;
+  /** What had been done to it. */
+  action: string;
+  /** The number of things affected. */
+  count: number;
+};
+
 export type Role = 'user' | 'assistant' | 'tool' | 'notice' | 'context' | 'summary';
 
-export type Run = {
-  id: number;
-  at: string;
-  scheduled: boolean;
-  status: ReflectionOutcome;
-  model: string;
-  /** What happened, or why it failed. */
-  summary: Text;
-  changes: Array<ReflectionChange>;
-  refused: Array<Refusal>;
-  /** How many messages and memories the model was shown. */
-  read: number;
-  /** How many older ones did not fit. */
-  skipped: number;
+export type RosterAgent = {
+  name: string;
+  kind: AgentKind;
+  /** A model of the connected provider. Empty for the main one. */
+  model?: string;
+  instructions?: string;
+  /** The tools that a model may use; * matches any text. Empty for all. */
+  tools?: Array<string>;
+  /** The program and its arguments. It reads the card on standard input. */
+  command?: Array<string>;
+  format?: OutputFormat;
+  /** Set by Cairn while a usage limit holds the agent's cards. Saving the agent clears it. */
+  heldUntil?: string;
 };
+
+export type RosterRef = {
+  name: string;
+};
+
+export type RunPage = {
+  runs: Array<DispatchRun>;
+  total: number;
+};
+
+export type RunQuery = {
+  cardKey?: number;
+  threadId?: string;
+  /** Only those that are queued, running or waiting. */
+  open?: boolean;
+  offset?: number;
+  /** 50 by default, 500 at most. */
+  limit?: number;
+};
+
+export type RunState = 'queued' | 'running' | 'waiting' | 'done' | 'blocked' | 'out_of_budget' | 'interrupted' | 'stopped' | 'replanned';
+
+export type Scope = 'once' | 'conversation' | 'always';
 
 export type Settings = {
   model: Model;
@@ -758,9 +992,20 @@ export type Settings = {
   reflection: Reflection;
   dispatcher: Dispatcher;
   budget: Budget;
-  agent: Agent;
+  agent: SettingsAgent;
   memory: Memory;
   ui: UI;
+};
+
+export type SettingsAgent = {
+  destructiveTools: boolean;
+  maxSteps: number;
+};
+
+export type Settlement = {
+  threadId: string;
+  runId: string;
+  cardKey: number;
 };
 
 export type Shelf = '' | 'deleted' | 'archived' | 'staged' | 'orphaned';
@@ -925,6 +1170,13 @@ export type TurnEvent = {
   origin: Origin;
 };
 
+export type Typed = {
+  /** One task a line. */
+  text: string;
+  /** Phrases to leave in the title. */
+  literal?: Array<string>;
+};
+
 export type UI = {
   language: string;
   theme: Theme;
@@ -939,6 +1191,12 @@ export type Unattended = {
 
 export type UndoInput = {
   changeId: number;
+};
+
+export type UndoTarget = {
+  batch?: number;
+  /** Undo all that a run changed. */
+  runId?: string;
 };
 
 export type Usage = {
@@ -964,6 +1222,51 @@ export type Fault = {
 };
 
 export interface Methods {
+  /** Remove an agent. Its cards are blocked when their turn comes. */
+  'agent.delete': {
+    params: RosterRef;
+    result: Record<string, never>;
+  };
+  /** List the agents that a card can be assigned to, and the presets for adding one. */
+  'agent.list': {
+    params: Record<string, never>;
+    result: {
+      /** The orchestrator comes first. */
+      agents: Array<RosterAgent>;
+      presets: Array<AgentPreset>;
+    };
+  };
+  /** Add an agent, or replace the one of that name. */
+  'agent.save': {
+    params: RosterAgent;
+    result: RosterAgent;
+  };
+  /** Run an outside agent once, with a prompt that asks for no work. */
+  'agent.test': {
+    params: RosterRef;
+    result: {
+      output: string;
+    };
+  };
+  /** Approve, reject or ask for changes to one or many entries, all or none. */
+  'approval.answer': {
+    params: Answer;
+    result: Record<string, never>;
+  };
+  /** List the tool calls and plans that wait for the person. */
+  'approval.list': {
+    params: {
+      /** Only this conversation's calls, and the plans on its board. */
+      threadId?: string;
+      offset?: number;
+      /** 100 by default, 500 at most. */
+      limit?: number;
+    };
+    result: {
+      approvals: Array<Approval>;
+      total: number;
+    };
+  };
   /** Read a board's default folder and limits for runs. */
   'board.getDefaults': {
     params: {
@@ -1008,10 +1311,26 @@ export interface Methods {
     params: NewCard;
     result: Card;
   };
+  /** Add several cards as one change. */
+  'card.addMany': {
+    params: {
+      cards: Array<NewCard>;
+    };
+    result: Array<BoardSummary>;
+  };
   /** Put a card away; card.restore brings it back. */
   'card.archive': {
     params: BoardRef;
     result: Card;
+  };
+  /** Archive a board's finished cards, up to 1,000 a call. */
+  'card.archiveFinished': {
+    params: {
+      boardId: string;
+      /** Keep those finished within this many days. */
+      days?: number;
+    };
+    result: Array<BoardSummary>;
   };
   /** Count cards by status. */
   'card.count': {
@@ -1028,6 +1347,19 @@ export interface Methods {
     params: BoardEdit;
     result: Card;
   };
+  /** Edit, move, delete, archive or restore several cards as one change. */
+  'card.editMany': {
+    params: {
+      keys: Array<number>;
+      set?: Partial<Fields>;
+      addLabels?: Array<string>;
+      status?: BoardStatus;
+      toBoard?: string;
+      /** deleted, archived, or empty to restore. */
+      shelf?: Shelf;
+    };
+    result: Array<BoardSummary>;
+  };
   /** Read one card whole. */
   'card.get': {
     params: BoardRef;
@@ -1043,10 +1375,52 @@ export interface Methods {
     params: Move;
     result: Card;
   };
+  /** Read dates, recurrence, labels and priority out of typed tasks. It adds nothing. */
+  'card.parse': {
+    params: Typed;
+    result: Array<Reading>;
+  };
   /** Bring back a deleted or archived card, by its key. */
   'card.restore': {
     params: BoardRef;
     result: Card;
+  };
+  /** Show how one of those files changed. */
+  'changes.diff': {
+    params: {
+      threadId: string;
+      path: string;
+    };
+    result: {
+      /** A unified diff, cut at 1 MiB. */
+      diff: string;
+    };
+  };
+  /** List the files that a run or a conversation changed. */
+  'changes.list': {
+    params: ThreadRef;
+    result: {
+      files: Array<ChangedFile>;
+      total: number;
+      /** The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch. */
+      restorable: boolean;
+    };
+  };
+  /** Put back files that were changed in place, and remove those that were added. */
+  'changes.restore': {
+    params: {
+      threadId: string;
+      /** All the changed files by default. */
+      paths?: Array<string>;
+      /** Also restore files that have changed since the agent wrote them. */
+      force?: boolean;
+    };
+    result: {
+      files: Array<ChangedFile>;
+      total: number;
+      /** The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch. */
+      restorable: boolean;
+    };
   };
   /** Report the version, whether there is a window, and whether it opens at login. */
   'desktop.get': {
@@ -1062,6 +1436,18 @@ export interface Methods {
   'desktop.show': {
     params: ShowParams;
     result: Record<string, never>;
+  };
+  /** Pause all unattended work, or let it go on. */
+  'dispatcher.pause': {
+    params: {
+      paused: boolean;
+    };
+    result: Record<string, never>;
+  };
+  /** Say what is running, and what holds the queue. */
+  'dispatcher.status': {
+    params: Record<string, never>;
+    result: DispatcherStatus;
   };
   /** Mark a long-term goal achieved, or open it again. */
   'goal.achieve': {
@@ -1101,12 +1487,83 @@ export interface Methods {
   /** Have the model review the long-term goals against recent messages and memory. */
   'goal.reflect': {
     params: Request;
-    result: Run;
+    result: ReflectionRun;
   };
   /** Bring back a deleted long-term goal. */
   'goal.restore': {
     params: GoalsIDInput;
     result: GoalsGoal;
+  };
+  /** Count finished cards by day and long-term goal. */
+  'history.finishedCards': {
+    params: {
+      /** How many days back, today included. */
+      days: number;
+    };
+    result: Array<FinishedCards>;
+  };
+  /** List changes, newest first. */
+  'history.list': {
+    params: HistoryFilter;
+    result: HistoryPage;
+  };
+  /** Make the change that was last undone again. */
+  'history.redo': {
+    params: Record<string, never>;
+    result: Reverted;
+  };
+  /** Undo a batch of changes, a whole run's, or with neither the person's latest. */
+  'history.undo': {
+    params: UndoTarget;
+    result: Reverted;
+  };
+  /** Remove an MCP server, with its secret and the permissions of its tools. */
+  'mcpServer.delete': {
+    params: {
+      name: string;
+    };
+    result: Record<string, never>;
+  };
+  /** List the MCP servers that the person added. */
+  'mcpServer.list': {
+    params: Record<string, never>;
+    result: {
+      servers: Array<MCPServer>;
+    };
+  };
+  /** Add an MCP server, or replace the one of that name. */
+  'mcpServer.save': {
+    params: {
+      /** Up to 24 lower-case letters, digits and hyphens. */
+      name: string;
+      /** The program of a stdio server. */
+      command?: string;
+      args?: Array<string>;
+      /** {secret} in a value stands for the saved secret. */
+      env?: Record<string, string>;
+      /** The address of an HTTP server. */
+      url?: string;
+      /** {secret} in a value stands for the saved secret. */
+      headers?: Record<string, string>;
+      disabled?: boolean;
+      /** A key or token for the keyring. Empty keeps the saved one. */
+      secret?: string;
+      /** Keep the secret only until Cairn quits, where there is no keyring. */
+      inMemory?: boolean;
+    };
+    result: MCPServer;
+  };
+  /** Start an MCP server and list its tools. */
+  'mcpServer.test': {
+    params: {
+      name: string;
+    };
+    result: {
+      tools: Array<{
+        name: string;
+        description: string;
+      }>;
+    };
   };
   /** Delete a memory. */
   'memory.delete': {
@@ -1168,6 +1625,25 @@ export interface Methods {
     params: Trial;
     result: Checkup;
   };
+  /** List the remembered approvals, newest first. */
+  'permission.list': {
+    params: {
+      offset?: number;
+      /** 100 by default, 500 at most. */
+      limit?: number;
+    };
+    result: {
+      permissions: Array<Permission>;
+      total: number;
+    };
+  };
+  /** Forget a remembered approval. */
+  'permission.revoke': {
+    params: {
+      id: number;
+    };
+    result: Record<string, never>;
+  };
   /** Say what a reflection would send to which model, and what the last ones did. */
   'reflection.status': {
     params: Record<string, never>;
@@ -1182,6 +1658,50 @@ export interface Methods {
   'reflection.undo': {
     params: UndoInput;
     result: ReflectionChange;
+  };
+  /** Delete an ended run's branch and worktree, with all the work in them. */
+  'run.discard': {
+    params: {
+      runId: string;
+    };
+    result: DispatchRun;
+  };
+  /** Read one run. */
+  'run.get': {
+    params: {
+      runId: string;
+    };
+    result: DispatchRun;
+  };
+  /** List runs, newest first. */
+  'run.list': {
+    params: RunQuery;
+    result: RunPage;
+  };
+  /** Merge an ended run's branch into the checked-out one, and remove its worktree. */
+  'run.merge': {
+    params: {
+      runId: string;
+    };
+    result: DispatchRun;
+  };
+  /** Go on with an ended run: Resume, Raise and resume, or Send back with a comment. */
+  'run.resume': {
+    params: {
+      runId: string;
+      /** A message for the agent. Needed to send a finished card back. */
+      comment?: string;
+      /** A new budget for the whole run, with what it has spent. */
+      tokenBudget?: number;
+    };
+    result: DispatchRun;
+  };
+  /** Stop a run and block its card. */
+  'run.stop': {
+    params: {
+      runId: string;
+    };
+    result: DispatchRun;
   };
   /** List the next times at which a cron line comes due. */
   'schedule.preview': {
@@ -1357,16 +1877,29 @@ export interface Methods {
 }
 
 export interface Events {
+  'agent/changed': RosterRef;
+  'approval/plan/answered': PlanAnswer;
+  'approval/requested': Approval;
+  'approval/settled': Settlement;
   'board/updated': BoardChange;
   'budget/charged': Charge;
   'budget/held': Hold;
   'budget/released': Record<string, never>;
+  'card/due': CardsDue;
   'card/updated': CardChange;
   'goal/achieved': Achievement;
   'goals/updated': GoalsChange;
+  'history/updated': NewBatch;
+  'mcpServer/changed': {
+    name: string;
+  };
   'memory/updated': MemoryChange;
+  'permission/changed': Record<string, never>;
   'reflection/updated': Activity;
   'resync': Record<string, never>;
+  'run/ended': DispatchRun;
+  'run/started': DispatchRun;
+  'run/updated': DispatchRun;
   'settings/updated': State;
   'thread/delta': Delta;
   'thread/goal/completed': ThreadGoal;
