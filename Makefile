@@ -69,7 +69,7 @@ test-browser: test-packages build
 
 test-native: test-packages build
 ifeq ($(GOOS),linux)
-	go test -tags native -vet=off -count=1 -v ./desktop/nativetest $(ARGS)
+	go test -tags native -vet=off -count=1 -v ./shell/nativetest $(ARGS)
 else
 	@echo "The tests of the native window need Linux."
 endif

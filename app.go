@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/rpc"
+	"github.com/cairn-app/cairn/shell"
+)
+
+// App is everything that the page can call, as window.go.main.App. Whoever sits at the window is the person.
+type App struct {
+	person context.Context
+	ops    op.Caller
+	shell  *shell.Shell
+}
+
+func newApp(ctx context.Context, ops op.Caller, window *shell.Shell) *App {
+	return &App{person: actor.AsPerson(ctx), ops: ops, shell: window}
+}
+
+// Call answers one JSON-RPC 2.0 request.
+func (a *App) Call(body string) string { return string(rpc.Answer(a.person, a.ops, []byte(body))) }
+
+// OpenURL opens a web or mail link outside the window.
+func (a *App) OpenURL(url string) error { return a.shell.OpenURL(url) }
+
+// OpenGoalsFile opens MEMORY_GOALS.md in the person's editor.
+func (a *App) OpenGoalsFile() error { return a.shell.OpenGoalsFile(a.person) }
+
+// PickFolder returns the folder that the person chooses, or "".
+func (a *App) PickFolder() (string, error) { return a.shell.PickFolder() }
+
+// PickFile returns the file that the person chooses, or "".
+func (a *App) PickFile() (string, error) { return a.shell.PickFile() }
+
+// PickSaveFile returns where the person wants a file written, or "".
+func (a *App) PickSaveFile(defaultName string) (string, error) {
+	return a.shell.PickSaveFile(defaultName)
+}

@@ -1,0 +1,21 @@
+// Package tray shows Cairn in the system tray: what is running, and Open, Quick
+// add, Pause and Quit. macOS gets no tray, because the Dock does the same job.
+package tray
+
+// State is what the tray shows.
+type State struct {
+	Language string
+	Running  []Run
+	Paused   bool
+}
+
+// Run is a card that an agent is working on.
+type Run struct{ Title, Route string }
+
+// Actions answer the person's clicks.
+type Actions struct {
+	Show      func(route string)
+	QuickAdd  func()
+	SetPaused func(bool)
+	Quit      func()
+}
