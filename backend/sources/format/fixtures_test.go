@@ -35,7 +35,7 @@ func textFixtures() []fixture {
 		text: "(A) 2026-01-01 Ask @ann about 10:30 +trip due:2026-02-03 rec:+2w id:1\n\n" +
 			"x 2026-01-05 2026-01-02 Book seats pri:B p:1 t:2026-01-03\nxylophone lesson due:soon\n",
 		want: []Task{
-			{Title: "Ask @ann about 10:30", State: Open, Priority: High, Labels: labels{"ann", "trip"}, Due: "2026-02-03", Recurrence: "FREQ=WEEKLY;INTERVAL=2"},
+			{Title: "Ask @ann about 10:30", State: Open, Priority: High, Labels: labels{"ann", "trip"}, Due: "2026-02-03", Recurrence: "every 2 weeks"},
 			{Title: "Book seats", State: Done, Priority: Medium, Notes: "t:2026-01-03"},
 			{Title: "xylophone lesson", State: Open, Notes: "due: soon"},
 		},
@@ -54,7 +54,7 @@ DESCRIPTION:One\nTwo\; C:\\new
 CATEGORIES:home,this\, that
 PRIORITY:1
 DUE;TZID=W. Europe Standard Time:20260701T090000
-RRULE:FREQ=YEARLY
+RRULE:FREQ=YEARLY;BYMONTH=7
 BEGIN:VALARM
 DESCRIPTION:The alarm's own
 END:VALARM
@@ -73,7 +73,7 @@ SUMMARY:Buy paint
 COMPLETED:20260101T000000Z
 RELATED-TO:a
 DUE;TZID=/mozilla.org/20050126_1/Asia/Shanghai:20260102T080000
-PRIORITY:soon
+RRULE:FREQ=DAILY;COUNT=3
 END:VTODO
 BEGIN:VTODO
 UID:c
@@ -81,9 +81,9 @@ END:VTODO
 END:VCALENDAR
 `,
 		want: []Task{
-			{Title: "Paint, then varnish", Description: "One\nTwo; C:\\new", State: Open, Priority: High, Labels: labels{"home", "this, that"}, Due: "2026-07-01T09:00:00+02:00", Recurrence: "FREQ=YEARLY"},
+			{Title: "Paint, then varnish", Description: "One\nTwo; C:\\new", State: Open, Priority: High, Labels: labels{"home", "this, that"}, Due: "2026-07-01T09:00:00+02:00", Recurrence: "every year"},
 			{Title: "Paint again", State: Dropped, Due: "2027-07-08"},
-			{Title: "Buy paint", State: Done, Due: "2026-01-02T08:00:00+08:00", Notes: "PRIORITY: soon"},
+			{Title: "Buy paint", State: Done, Due: "2026-01-02T08:00:00+08:00", Notes: "RRULE: FREQ=DAILY;COUNT=3"},
 		},
 		waits: []string{"Paint, then varnish < Buy paint"}, problems: "26 34!",
 	}}
@@ -101,7 +101,7 @@ task,Find a photo,,4,2,,,next friday,en,,
 chore,Unknown,,,,,,,,,
 `,
 		want: []Task{
-			{Title: "Write the post", Description: "Short", Notes: "Ask Ann first", State: Open, Priority: Urgent, Labels: labels{"blog", "Launch"}, Due: "2026-03-01", Recurrence: "FREQ=WEEKLY;INTERVAL=2"},
+			{Title: "Write the post", Description: "Short", Notes: "Ask Ann first", State: Open, Priority: Urgent, Labels: labels{"blog", "Launch"}, Due: "2026-03-01", Recurrence: "every 2 weeks"},
 			{Title: "Find a photo", Notes: "due: next friday", State: Open, Labels: labels{"Launch"}},
 		},
 		waits: []string{"Write the post < Find a photo"}, problems: "6 7!",

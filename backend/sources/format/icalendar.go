@@ -136,7 +136,11 @@ func (c *calendarReader) property(name string, p *ics.BaseProperty, line string)
 	case "DURATION":
 		c.duration = value
 	case "RRULE":
-		d.Recurrence = value
+		if repeat, ok := repeatOf(value); ok {
+			d.Recurrence = repeat
+		} else {
+			c.unreadable(d, name, value)
+		}
 	case "RELATED-TO":
 		switch strings.ToUpper(parameter(p, "RELTYPE")) {
 		case "", "PARENT":

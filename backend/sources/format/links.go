@@ -52,6 +52,12 @@ func (r *reader) resolveLinks() {
 			}
 		}
 	}
+	for i := range waits {
+		if len(waits[i]) > maxListItems {
+			r.warn(r.tasks[i].line, i18n.T("A task can wait for at most 200 others. The further links are left out."))
+			waits[i] = waits[i][:maxListItems]
+		}
+	}
 	r.summary.WaitsFor = map[string][]string{}
 	r.keepAcyclic(waits)
 }

@@ -26,10 +26,11 @@ type File struct {
 	Name string
 	Data io.ReaderAt
 	Size int64
+	// Kind, if set, is the JSON format that the caller knows it to be, also when it has no records.
+	Kind Kind
 }
 
-// CheckSize refuses a file past the limit, without reading it.
-func CheckSize(name string, size int64) error {
+func checkSize(name string, size int64) error {
 	if size > MaxFileBytes {
 		return fault.New(fault.Limit, "{0} is larger than the limit of 256 MiB for an import. Split it and import the parts.", name)
 	}
@@ -39,14 +40,15 @@ func CheckSize(name string, size int64) error {
 // Read detects the format of file and passes each task to yield, in the file's
 // order. After an error the tasks already passed must be discarded.
 func Read(file File, opts Options, yield func(Task) error) (Summary, error) {
-	if err := CheckSize(file.Name, file.Size); err != nil {
+	if err := checkSize(file.Name, file.Size); err != nil {
 		return Summary{}, err
 	}
-	if opts.DateOrder != "" && opts.DateOrder != DayFirst && opts.DateOrder != MonthFirst {
-		return Summary{}, fault.New(fault.Invalid, "The date order must be day-first or month-first, not {0}.", string(opts.DateOrder))
+	if err := opts.DateOrder.Check(); err != nil {
+		return Summary{}, err
 	}
 	opts.Zone = cmp.Or(opts.Zone, time.Local)
 	r := newReader(file, opts, yield)
+	r.summary.Kind = file.Kind
 	head, err := io.ReadAll(io.LimitReader(r.open(), headBytes))
 	if err != nil {
 		return Summary{}, err
@@ -55,7 +57,7 @@ func Read(file File, opts Options, yield func(Task) error) (Summary, error) {
 		return Summary{}, err
 	}
 	r.resolveLinks()
-	slices.SortStableFunc(r.summary.Problems, func(a, b Problem) int { return a.Line - b.Line })
+	slices.SortStableFunc(r.summary.Problems, func(a, b ImportProblem) int { return a.Line - b.Line })
 	return r.summary, nil
 }
 

@@ -1,24 +1,18 @@
 package format
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
-	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/i18n"
 )
 
-// reader holds what every format shares: cleaning, limits, keys and problems.
+// reader holds what every format shares: keys, links and problems.
 type reader struct {
 	file    File
 	opts    Options
@@ -54,22 +48,24 @@ func newReader(file File, opts Options, yield func(Task) error) *reader {
 }
 
 // warn reports a field of a record that is imported all the same.
-func (r *reader) warn(line int, message i18n.Text) { r.report(Problem{Line: line, Message: message}) }
+func (r *reader) warn(line int, message i18n.Text) {
+	r.report(ImportProblem{Line: line, Message: message})
+}
 
 // skip reports a record that is left out.
 func (r *reader) skip(line int, message i18n.Text) {
 	r.summary.Skipped++
-	r.report(Problem{Line: line, Skipped: true, Message: message})
+	r.report(ImportProblem{Line: line, Skipped: true, Message: message})
 }
 
-func (r *reader) report(p Problem) {
+func (r *reader) report(p ImportProblem) {
 	r.summary.ProblemCount++
 	listed := r.summary.Problems
 	if len(listed) < MaxProblems {
 		r.summary.Problems = append(listed, p)
 	} else if p.Skipped && r.summary.Skipped <= MaxProblems {
 		// A lost record matters more than a lost field.
-		listed[slices.IndexFunc(listed, func(p Problem) bool { return !p.Skipped })] = p
+		listed[slices.IndexFunc(listed, func(p ImportProblem) bool { return !p.Skipped })] = p
 	}
 }
 
@@ -101,13 +97,29 @@ func (r *reader) emit(d *draft) error {
 	if len(r.tasks) == MaxTasks {
 		return fault.New(fault.Limit, "{0} holds more than the limit of {1} tasks for an import. Split it and import the parts.", r.file.Name, MaxTasks)
 	}
-	if !r.identify(d) {
+	r.tidy(d)
+	if !r.storable(d) || !r.identify(d) {
 		return nil
 	}
-	r.tidy(d)
 	r.remember(d)
 	r.summary.Tasks++
 	return r.yield(d.Task)
+}
+
+func (r *reader) storable(d *draft) bool {
+	if r.opts.Check == nil {
+		return true
+	}
+	why := r.opts.Check(d.Task)
+	if why != nil && d.Recurrence != "" {
+		r.unreadable(d, "recurrence", d.Recurrence)
+		d.Recurrence = ""
+		why = r.opts.Check(d.Task)
+	}
+	if why != nil {
+		r.skip(d.Line, *why)
+	}
+	return why == nil
 }
 
 func (d *draft) validUTF8() bool {
@@ -131,7 +143,7 @@ func (r *reader) identify(d *draft) bool {
 	if d.id == "" {
 		d.Key, d.Global = title+"#"+strconv.Itoa(same.count), false
 	} else {
-		d.Key = "id:" + d.id
+		d.Key = IDPrefix + d.id
 		r.byID[d.id] = len(r.tasks)
 	}
 	if _, taken := r.byID[d.alias]; d.alias != "" && !taken {
@@ -144,84 +156,6 @@ func (r *reader) identify(d *draft) bool {
 	r.byTitle[title] = same
 	r.tasks = append(r.tasks, seenTask{key: d.Key, title: title, line: d.Line})
 	return true
-}
-
-// tidy brings every field within a card's limits, saying what it had to cut.
-func (r *reader) tidy(d *draft) {
-	d.State = cmp.Or(d.State, Open)
-	if utf8.RuneCountInString(d.Title) > fault.MaxTitleRunes {
-		r.warn(d.Line, i18n.T("The title is longer than 1,000 characters. It is shortened, and kept whole in the description."))
-		d.Description = paragraphs(d.Title, d.Description)
-		d.Title = string([]rune(d.Title[:min(len(d.Title), 4*fault.MaxTitleRunes)])[:fault.MaxTitleRunes-1]) + "…"
-	}
-	if d.Link = strings.TrimSpace(d.Link); d.Link != "" && !isWebLink(d.Link) {
-		r.unreadable(d, "link", d.Link)
-		d.Link = ""
-	}
-	d.Checklist = slices.DeleteFunc(d.Checklist, func(item Item) bool { return oneLine(item.Text) == "" })
-	if len(d.Checklist) > maxListItems || len(d.Plan) > maxListItems {
-		r.warn(d.Line, i18n.T("A list has more than 200 items. The rest are kept in the notes."))
-		kept, steps := min(len(d.Checklist), maxListItems), min(len(d.Plan), maxListItems)
-		d.note(ChecklistText(d.Checklist[kept:]))
-		d.note(strings.Join(d.Plan[steps:], "\n"))
-		d.Checklist, d.Plan = d.Checklist[:kept], d.Plan[:steps]
-	}
-	for i := range d.Checklist {
-		d.Checklist[i].Text = r.withinLimit(d.Line, oneLine(d.Checklist[i].Text))
-	}
-	for _, text := range []*string{&d.Description, &d.Notes, &d.Objective} {
-		*text = r.withinLimit(d.Line, cleanText(*text))
-	}
-	var labels []string
-	seen := map[string]bool{"": true}
-	for _, label := range d.Labels {
-		if label = oneLine(label); !seen[label] {
-			seen[label] = true
-			labels = append(labels, label)
-		}
-	}
-	d.Labels = labels
-}
-
-func (r *reader) withinLimit(line int, text string) string {
-	if len(text) <= fault.MaxTextBytes {
-		return text
-	}
-	r.warn(line, i18n.T("A text is longer than 1 MiB. Only its first 1 MiB is imported."))
-	return strings.ToValidUTF8(text[:fault.MaxTextBytes], "")
-}
-
-func isWebLink(link string) bool {
-	u, err := url.Parse(link)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
-}
-
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
-
-// cleanText drops control characters, which would act on a terminal, and
-// composes accents so that a title is the same however it was saved.
-func cleanText(s string) string {
-	if strings.Contains(s, "\x1b") {
-		s = colourCode.ReplaceAllString(s, "")
-	}
-	s = strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) && c != '\n' && c != '\t' || c == '\uFEFF' {
-			return -1
-		}
-		return c
-	}, s)
-	return norm.NFC.String(strings.TrimSpace(s))
-}
-
-func oneLine(s string) string { return strings.Join(strings.Fields(cleanText(s)), " ") }
-
-// excerpt shortens a value for a message.
-func excerpt(s string) string {
-	runes := []rune(oneLine(strings.ToValidUTF8(s[:min(len(s), 400)], "")))
-	if len(runes) > 80 {
-		return string(runes[:79]) + "…"
-	}
-	return string(runes)
 }
 
 func digest(title string) string {

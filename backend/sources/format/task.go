@@ -1,7 +1,7 @@
 // Package format reads other tools' task files into one neutral record.
 //
 // It promises that nothing is dropped silently: a record or a field that cannot
-// be read becomes a Problem with its line, and a file that is not understood is
+// be read becomes a ImportProblem with its line, and a file that is not understood is
 // an error that says what was expected. Files are streamed, so memory grows with
 // the number of tasks and not with their text. What becomes of a task belongs to
 // package sources.
@@ -10,6 +10,7 @@ package format
 import (
 	"time"
 
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/i18n"
 )
 
@@ -69,11 +70,17 @@ const (
 	Urgent Priority = "urgent"
 )
 
+// Priorities lists the priorities from none to the highest.
+func Priorities() []Priority { return []Priority{"", Low, Medium, High, Urgent} }
+
 // Item is one line of a checklist.
 type Item struct {
 	Text string `json:"text"`
 	Done bool   `json:"done,omitempty"`
 }
+
+// IDPrefix starts a Key that is the source's own id.
+const IDPrefix = "id:"
 
 // Task is one record of any format.
 type Task struct {
@@ -90,15 +97,15 @@ type Task struct {
 	Priority    Priority
 	Labels      []string
 	Due         string // 2006-01-02, or RFC 3339 when the source gives a time.
-	Recurrence  string // An RRULE value.
+	Recurrence  string // In words, such as "every 2 weeks".
 	Checklist   []Item
 	Objective   string
 	Plan        []string
 	Link        string
 }
 
-// Problem is something in a file that did not come through as written.
-type Problem struct {
+// ImportProblem is something in a file that did not come through as written.
+type ImportProblem struct {
 	Line int `json:"line"`
 	// Skipped says that the whole record was left out, and not just one field.
 	Skipped bool      `json:"skipped"`
@@ -112,7 +119,7 @@ type Summary struct {
 	Name         string
 	Tasks        int
 	Skipped      int
-	Problems     []Problem
+	Problems     []ImportProblem
 	ProblemCount int
 	// AmbiguousDates says that setting Options.DateOrder would read more dates.
 	AmbiguousDates bool
@@ -133,9 +140,20 @@ const (
 // Enum lists the orders for schemas.
 func (DateOrder) Enum() []DateOrder { return []DateOrder{DayFirst, MonthFirst} }
 
+// Check refuses an order that is not one.
+func (o DateOrder) Check() error {
+	if o != "" && o != DayFirst && o != MonthFirst {
+		return fault.New(fault.Invalid, "The date order must be day-first or month-first, not {0}.", string(o))
+	}
+	return nil
+}
+
 // Options are the person's answers to what a file leaves open.
 type Options struct {
 	DateOrder DateOrder
 	// Zone is where times without a zone are taken to be; nil means local time.
 	Zone *time.Location
+	// Check, if set, says why the caller cannot store a task. A task that fails
+	// only for its recurrence is imported without it; any other is skipped.
+	Check func(Task) *i18n.Text
 }

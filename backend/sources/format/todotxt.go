@@ -120,12 +120,3 @@ func (r *reader) todoField(d *draft, word string, order DateOrder) bool {
 	}
 	return true
 }
-
-// repeatEvery writes an RRULE for a count, which may be empty, of d, w, m or y.
-func repeatEvery(count, unit string) string {
-	rule := "FREQ=" + map[string]string{"d": "DAILY", "w": "WEEKLY", "m": "MONTHLY", "y": "YEARLY"}[unit]
-	if number(count) > 1 {
-		rule += ";INTERVAL=" + count
-	}
-	return rule
-}

@@ -23,10 +23,10 @@ const (
 
 type client struct {
 	api    *api.Client
-	filter Filter
+	filter IssueFilter
 }
 
-func newClient(filter Filter, token string) (*client, error) {
+func newClient(filter IssueFilter, token string) (*client, error) {
 	c := &client{filter: filter}
 	options := []api.ClientOptionsFunc{
 		api.WithHTTPClient(&http.Client{Timeout: requestLimit, CheckRedirect: c.checkRedirect}),

@@ -52,7 +52,7 @@ type fetch struct {
 
 // Fetch writes the issues changed since the cursor to out, as JSON that package
 // format reads. With none it writes an empty list.
-func Fetch(ctx context.Context, filter Filter, token string, cursor Cursor, known []Known, out io.Writer) (Fetched, error) {
+func Fetch(ctx context.Context, filter IssueFilter, token string, cursor Cursor, known []Known, out io.Writer) (Fetched, error) {
 	c, err := newClient(filter, token)
 	if err != nil {
 		return Fetched{}, err

@@ -15,8 +15,8 @@ import (
 
 const publicAPI = "https://api.github.com/"
 
-// Filter says which issues a source follows.
-type Filter struct {
+// IssueFilter says which issues a source follows.
+type IssueFilter struct {
 	Repository string   `json:"repository" jsonschema:"owner/name, or the repository's web address."`
 	Labels     []string `json:"labels,omitempty" jsonschema:"An issue needs all of them."`
 	Assignee   string   `json:"assignee,omitempty" jsonschema:"A login, none for unassigned, or * for anyone."`
@@ -35,9 +35,12 @@ type Cursor struct {
 var repositoryName = regexp.MustCompile(`^[\w-][\w.-]*/[\w.-]*[\w-][\w.-]*$`)
 
 // Normalized checks a filter as a person typed it, and returns it as it is stored.
-func (f Filter) Normalized() (Filter, error) {
+func (f IssueFilter) Normalized() (IssueFilter, error) {
 	f.Assignee = strings.TrimPrefix(strings.TrimSpace(f.Assignee), "@")
 	f.BaseURL = strings.TrimSpace(f.BaseURL)
+	if len(f.Labels) == 0 {
+		f.Labels = nil
+	}
 	name := strings.TrimSpace(f.Repository)
 	if u, err := url.Parse(name); err == nil && u.Host != "" {
 		name = strings.TrimSuffix(strings.Trim(u.Path, "/"), "/issues")
@@ -61,7 +64,7 @@ func (f Filter) Normalized() (Filter, error) {
 }
 
 // Server is the address that requests, and so the token, go to.
-func (f Filter) Server() string { return cmp.Or(f.BaseURL, publicAPI) }
+func (f IssueFilter) Server() string { return cmp.Or(f.BaseURL, publicAPI) }
 
 // RateLimited is the cause of a failed sync that must not be tried again before Until.
 type RateLimited struct{ Until time.Time }

@@ -95,6 +95,15 @@ export type BoardEdit = {
   base?: Partial<Fields>;
 };
 
+export type BoardExport = {
+  /** user-tasks by default. */
+  boardId?: string;
+  format: BoardFormat;
+  /** An absolute path. Without one the result carries the content. */
+  path?: string;
+  overwrite?: boolean;
+};
+
 export type BoardFilter = {
   /** A conversation's board includes the cards attached to it. Without a board, all are listed, newest card first. */
   boardId?: string;
@@ -111,6 +120,8 @@ export type BoardFilter = {
   /** List deleted or archived cards instead. */
   shelf?: Shelf;
 };
+
+export type BoardFormat = 'markdown' | 'csv' | 'json';
 
 export type BoardRef = {
   key?: number;
@@ -271,7 +282,7 @@ export type Checkup = {
 };
 
 export type Citation = {
-  kind: SourceKind;
+  kind: ReflectionSourceKind;
   /** Of the message or the memory. */
   id: number;
   title: string;
@@ -296,6 +307,8 @@ export type Criterion = {
   /** An agent wrote it, so an agent may change it. Set by Cairn alone. */
   byAgent?: boolean;
 };
+
+export type DateOrder = 'day-first' | 'month-first';
 
 export type Decision = 'approve' | 'reject' | 'ask_for_changes';
 
@@ -363,6 +376,12 @@ export type Draft = {
   title?: string;
 };
 
+export type Drafted = {
+  card: Card;
+  /** Only a suggestion: card.edit with goalId takes it. */
+  suggestedGoal: GoalsGoal | null;
+};
+
 export type EditInput = {
   id: string;
   text: string;
@@ -384,6 +403,30 @@ export type Entry = {
   deleted: boolean;
   createdAt: string;
   updatedAt: string;
+};
+
+export type ExportTarget = {
+  /** An absolute path. Without one the result carries the content. */
+  path?: string;
+  overwrite?: boolean;
+};
+
+export type Exported = {
+  /** A name for the file. */
+  name: string;
+  path: string;
+  bytes: number;
+  /** The file's bytes in base64, if no path was given. */
+  content?: string;
+};
+
+export type FaultError = {
+  code: Code;
+  /** The sentence in English. */
+  message: string;
+  /** Its catalogue key, with {0} for the first argument. */
+  format: string;
+  args: Array<string>;
 };
 
 export type Fields = {
@@ -540,6 +583,154 @@ export type Hold = {
 
 export type HoldReason = 'daily_ceiling' | 'provider';
 
+export type ImportPhase = 'reading' | 'saving' | 'ended';
+
+export type ImportProblem = {
+  line: number;
+  skipped: boolean;
+  message: Text;
+};
+
+export type ImportProgress = {
+  jobId: string;
+  name: string;
+  phase: ImportPhase;
+  /** Tasks read or saved so far. */
+  done: number;
+  /** 0 while reading. */
+  total: number;
+};
+
+export type ImportRef = {
+  /** The latest import by default. */
+  importId?: number;
+};
+
+export type ImportRequest = {
+  /** An absolute path on the computer that Cairn runs on. */
+  path?: string;
+  /** The file's name, with content. */
+  name?: string;
+  /** The file's bytes in base64, from a browser. */
+  content?: string;
+  /** task-sources by default. */
+  boardId?: string;
+  /** How to read 03/04/2026, where the file does not settle it. */
+  dateOrder?: DateOrder;
+  /** Any name; import/progress carries it and import.cancel takes it. */
+  jobId?: string;
+};
+
+export type ImportResult = {
+  added: number;
+  updated: number;
+  /** Includes tasks that the person dismissed. */
+  unchanged: number;
+  /** Records left out; each is among the problems. */
+  skipped: number;
+  /** For import.undo; 0 if there is nothing to undo. */
+  importId: number;
+  source: string;
+  format: string;
+  boardId: string;
+  /** At most 1,000, by line. */
+  problems: Array<ImportProblem>;
+  problemCount: number;
+  /** Giving dateOrder would read more dates. */
+  ambiguousDates: boolean;
+  /** In a preview, the first 50 tasks. */
+  sample: Array<SampleTask>;
+  notices: Array<Text>;
+};
+
+export type InboxCard = {
+  key: number;
+  id: string;
+  boardId: string;
+  title: string;
+  status: BoardStatus;
+  position: number;
+  shelf: Shelf;
+  priority: number;
+  labels: Array<string>;
+  due: string;
+  recurrence: string;
+  agent: string;
+  approvalMode: ApprovalMode;
+  approved: boolean;
+  holder: string;
+  waitsFor: Array<number>;
+  goalId: string;
+  threadId: string;
+  runThreadId: string;
+  criteriaCount: number;
+  criteriaMet: number;
+  source: string;
+  blocker: string;
+  updatedAt: string;
+  url: string;
+  /** The start of its description. */
+  excerpt: string;
+};
+
+export type InboxChange = {
+  /** For inbox.restore. */
+  keys: Array<number>;
+};
+
+export type InboxFilter = {
+  /** One group; leave it out for all. */
+  source?: string;
+  text?: string;
+  /** The done and rejected cards instead of the open ones. */
+  closed?: boolean;
+};
+
+export type InboxGroup = {
+  /** Empty for cards that were put there by hand. */
+  source: string;
+  /** The live source, for source.sync; else 0. */
+  sourceId: number;
+  format: string;
+  open: number;
+  closed: number;
+};
+
+export type InboxPage = {
+  cards: Array<InboxCard>;
+  /** The cursor of the next page; empty on the last. */
+  next: string;
+};
+
+export type InboxPageRequest = {
+  /** One group; leave it out for all. */
+  source?: string;
+  text?: string;
+  /** The done and rejected cards instead of the open ones. */
+  closed?: boolean;
+  /** The previous page's next. */
+  cursor?: string;
+  /** 100 by default, 10,000 at most. */
+  limit?: number;
+};
+
+export type InboxSelection = {
+  keys?: Array<number>;
+  ids?: Array<string>;
+  matching?: InboxFilter;
+};
+
+export type IssueFilter = {
+  /** owner/name, or the repository's web address. */
+  repository: string;
+  /** An issue needs all of them. */
+  labels?: Array<string>;
+  /** A login, none for unassigned, or * for anyone. */
+  assignee?: string;
+  /** The address of a GitHub Enterprise server. */
+  baseUrl?: string;
+};
+
 export type KeyQuery = {
   /** Defaults to the configured server. */
   baseUrl?: string;
@@ -576,6 +767,23 @@ export type Listed = {
   name: string;
   /** 0 if the server does not say. */
   contextTokens: number;
+};
+
+export type LiveSource = {
+  id: number;
+  kind: SourcesSourceKind;
+  /** Unique; its cards carry it as their source. */
+  name: string;
+  format: string;
+  path: string;
+  github: IssueFilter | null;
+  dateOrder?: DateOrder;
+  /** Cron; empty if it syncs only on request. */
+  schedule: string;
+  lastSync: SyncResult | null;
+  /** Null until the app or cairn serve has scheduled it. */
+  nextAt: string | null;
+  syncing: boolean;
 };
 
 export type LocalServer = {
@@ -838,6 +1046,18 @@ export type Progress = {
   stale: boolean;
 };
 
+export type Promotion = {
+  keys?: Array<number>;
+  ids?: Array<string>;
+  matching?: InboxFilter;
+  /** A conversation's id; user-tasks by default. */
+  boardId?: string;
+  /** Assigns the open cards, which then await approval. */
+  agent?: string;
+  /** With an agent: the person has read the cards and approves them now. */
+  approve?: boolean;
+};
+
 export type Proof = {
   /** The criterion's number, counting from 1. */
   criterion: number;
@@ -904,6 +1124,8 @@ export type ReflectionRun = {
   /** How many older ones did not fit. */
   skipped: number;
 };
+
+export type ReflectionSourceKind = 'message' | 'context' | 'note' | 'summary' | 'card' | 'file';
 
 export type ReflectionStatus = {
   /** Empty while no model is connected. */
@@ -984,6 +1206,15 @@ export type RunQuery = {
 
 export type RunState = 'queued' | 'running' | 'waiting' | 'done' | 'blocked' | 'out_of_budget' | 'interrupted' | 'stopped' | 'replanned';
 
+export type SampleTask = {
+  title: string;
+  status: BoardStatus;
+  due: string;
+  priority: number;
+  labels: Array<string>;
+  outcome: TaskOutcome;
+};
+
 export type Scope = 'once' | 'conversation' | 'always';
 
 export type Settings = {
@@ -1015,7 +1246,56 @@ export type ShowParams = {
   route?: string;
 };
 
-export type SourceKind = 'message' | 'context' | 'note' | 'summary' | 'card' | 'file';
+export type Source = {
+  id: number;
+  kind: SourcesSourceKind;
+  /** Unique; its cards carry it as their source. */
+  name: string;
+  format: string;
+  path: string;
+  github: IssueFilter | null;
+  dateOrder?: DateOrder;
+  /** Cron; empty if it syncs only on request. */
+  schedule: string;
+  lastSync: SyncResult | null;
+};
+
+export type SourceChange = {
+  id: number;
+};
+
+export type SourceEdit = {
+  id: number;
+  /** The absolute path of a file to watch. */
+  path?: string;
+  github?: IssueFilter;
+  /** Cron; every 15 minutes by default, and empty for only on request. */
+  schedule?: string;
+  dateOrder?: DateOrder;
+  /** Goes to the keyring, for every source on that server; empty removes it. */
+  token?: string;
+  /** Keep the token in memory until Cairn quits, where there is no keyring. */
+  holdToken?: boolean;
+};
+
+export type SourceRef = {
+  id: number;
+};
+
+export type SourceSettings = {
+  /** The absolute path of a file to watch. */
+  path?: string;
+  github?: IssueFilter;
+  /** Cron; every 15 minutes by default, and empty for only on request. */
+  schedule?: string;
+  dateOrder?: DateOrder;
+  /** Goes to the keyring, for every source on that server; empty removes it. */
+  token?: string;
+  /** Keep the token in memory until Cairn quits, where there is no keyring. */
+  holdToken?: boolean;
+};
+
+export type SourcesSourceKind = 'imported' | 'file' | 'github';
 
 export type Spend = {
   /** The day, thread id, long-term goal id, purpose or model; empty for none. */
@@ -1055,6 +1335,27 @@ export type StatusCount = {
   status: BoardStatus;
   count: number;
 };
+
+export type SyncResult = {
+  at: string;
+  added: number;
+  updated: number;
+  /** Includes tasks that the person dismissed. */
+  unchanged: number;
+  /** Records left out; each is among the problems. */
+  skipped: number;
+  /** For import.undo; 0 if nothing changed. */
+  importId: number;
+  /** The first few. */
+  problems: Array<ImportProblem>;
+  problemCount: number;
+  /** Why it failed; the cards are then as they were. */
+  error: FaultError | null;
+  /** When a rate limit ends. */
+  retryAt: string | null;
+};
+
+export type TaskOutcome = 'added' | 'updated' | 'unchanged';
 
 export type Text = {
   /** The sentence in English. */
@@ -1197,6 +1498,13 @@ export type UndoTarget = {
   batch?: number;
   /** Undo all that a run changed. */
   runId?: string;
+};
+
+export type UndoneImport = {
+  removed: number;
+  reverted: number;
+  /** Added cards that stay because someone has since changed or moved them. */
+  kept: number;
 };
 
 export type Usage = {
@@ -1449,6 +1757,16 @@ export interface Methods {
     params: Record<string, never>;
     result: DispatcherStatus;
   };
+  /** Write a board as Markdown, CSV or JSON. */
+  'export.board': {
+    params: BoardExport;
+    result: Exported;
+  };
+  /** Write the whole workspace as one archive, without its tokens and keys. */
+  'export.workspace': {
+    params: ExportTarget;
+    result: Exported;
+  };
   /** Mark a long-term goal achieved, or open it again. */
   'goal.achieve': {
     params: AchieveInput;
@@ -1516,6 +1834,61 @@ export interface Methods {
   'history.undo': {
     params: UndoTarget;
     result: Reverted;
+  };
+  /** Stop an import or a preview; nothing of it is kept. */
+  'import.cancel': {
+    params: {
+      jobId: string;
+    };
+    result: {
+      /** False if the job had ended already. */
+      running: boolean;
+    };
+  };
+  /** Say what importing a file would do, and change nothing. */
+  'import.preview': {
+    params: ImportRequest;
+    result: ImportResult;
+  };
+  /** Import a task file or a workspace archive, whole or not at all. */
+  'import.run': {
+    params: ImportRequest;
+    result: ImportResult;
+  };
+  /** Take an import back, but none of the work done since. */
+  'import.undo': {
+    params: ImportRef;
+    result: UndoneImport;
+  };
+  /** Dismiss cards; no import brings them back. */
+  'inbox.dismiss': {
+    params: InboxSelection;
+    result: InboxChange;
+  };
+  /** Have the model draft a card's objective, plan and criteria, and suggest a long-term goal. */
+  'inbox.draft': {
+    params: BoardRef;
+    result: Drafted;
+  };
+  /** Count the inbox's cards by source. */
+  'inbox.groups': {
+    params: Record<string, never>;
+    result: Array<InboxGroup>;
+  };
+  /** List the inbox's cards, a page at a time. */
+  'inbox.list': {
+    params: InboxPageRequest;
+    result: InboxPage;
+  };
+  /** Move cards to user-tasks, to a conversation or to an agent. */
+  'inbox.promote': {
+    params: Promotion;
+    result: InboxChange;
+  };
+  /** Undo a promotion or a dismissal. */
+  'inbox.restore': {
+    params: InboxChange;
+    result: InboxChange;
   };
   /** Remove an MCP server, with its secret and the permissions of its tools. */
   'mcpServer.delete': {
@@ -1720,6 +2093,31 @@ export interface Methods {
     params: Patch;
     result: State;
   };
+  /** Follow a file or a GitHub repository's issues. */
+  'source.add': {
+    params: SourceSettings;
+    result: Source;
+  };
+  /** Change the named settings of a source. */
+  'source.edit': {
+    params: SourceEdit;
+    result: Source;
+  };
+  /** List the live sources with their last results. */
+  'source.list': {
+    params: Record<string, never>;
+    result: Array<LiveSource>;
+  };
+  /** Stop following a source; its cards stay. */
+  'source.remove': {
+    params: SourceRef;
+    result: Source;
+  };
+  /** Sync a source now. */
+  'source.sync': {
+    params: SourceRef;
+    result: SyncResult;
+  };
   /** Archive a conversation, or bring it back. */
   'thread.archive': {
     params: {
@@ -1890,6 +2288,7 @@ export interface Events {
   'goal/achieved': Achievement;
   'goals/updated': GoalsChange;
   'history/updated': NewBatch;
+  'import/progress': ImportProgress;
   'mcpServer/changed': {
     name: string;
   };
@@ -1901,6 +2300,7 @@ export interface Events {
   'run/started': DispatchRun;
   'run/updated': DispatchRun;
   'settings/updated': State;
+  'source/updated': SourceChange;
   'thread/delta': Delta;
   'thread/goal/completed': ThreadGoal;
   'thread/goal/updated': GoalState;

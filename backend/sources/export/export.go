@@ -1,0 +1,194 @@
+// Package export writes a board for people and other tools. Package format reads
+// each of its forms back; only a workspace archive keeps everything.
+package export
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/sources/format"
+)
+
+// BoardFormat is a form in which a board is written.
+type BoardFormat string
+
+// The forms.
+const (
+	Markdown BoardFormat = "markdown"
+	CSV      BoardFormat = "csv"
+	JSON     BoardFormat = "json"
+)
+
+// Enum lists the forms.
+func (BoardFormat) Enum() []BoardFormat { return []BoardFormat{Markdown, CSV, JSON} }
+
+// Extension returns the ending of a file in this form.
+func (f BoardFormat) Extension() string {
+	if f == Markdown {
+		return ".md"
+	}
+	return "." + string(f)
+}
+
+// record is a card as it is exported: other cards by id, and nothing about runs.
+type record struct {
+	ID          string          `json:"id"`
+	Title       string          `json:"title"`
+	Status      board.Status    `json:"status"`
+	Priority    format.Priority `json:"priority,omitempty"`
+	Due         string          `json:"due,omitempty"`
+	Labels      []string        `json:"labels,omitempty"`
+	Description string          `json:"description,omitempty"`
+	Objective   string          `json:"objective,omitempty"`
+	Outcome     string          `json:"outcome,omitempty"`
+	Plan        []string        `json:"plan,omitempty"`
+	Checklist   []format.Item   `json:"checklist,omitempty"`
+	Notes       string          `json:"notes,omitempty"`
+	Blocker     string          `json:"blocker,omitempty"`
+	Evidence    []string        `json:"evidence,omitempty"`
+	Recurrence  string          `json:"recurrence,omitempty"`
+	WaitsFor    []string        `json:"waitsFor,omitempty"`
+	Agent       string          `json:"agent,omitempty"`
+	Link        string          `json:"link,omitempty"`
+}
+
+func recordsOf(cards []board.Card) []record {
+	ids := make(map[int64]string, len(cards))
+	for _, card := range cards {
+		ids[card.Key] = card.ID
+	}
+	records := make([]record, len(cards))
+	for i, c := range cards {
+		r := record{
+			ID: c.ID, Title: c.Title, Status: c.Status, Priority: format.Priorities()[c.Priority], Due: c.Due, Labels: c.Labels,
+			Description: c.Description, Objective: c.Objective, Outcome: c.Outcome, Plan: c.Plan, Notes: c.Notes,
+			Blocker: c.Blocker, Evidence: c.Evidence, Recurrence: c.Recurrence, Agent: c.Agent, Link: c.URL,
+		}
+		for _, criterion := range c.Criteria {
+			r.Checklist = append(r.Checklist, format.Item{Text: criterion.Text, Done: criterion.Met})
+		}
+		for _, key := range c.WaitsFor {
+			if id, onBoard := ids[key]; onBoard {
+				r.WaitsFor = append(r.WaitsFor, id)
+			}
+		}
+		records[i] = r
+	}
+	return records
+}
+
+// Board writes the cards of the board with the given name.
+func Board(out io.Writer, as BoardFormat, name string, cards []board.Card) error {
+	switch records := recordsOf(cards); as {
+	case Markdown:
+		return writeMarkdown(out, name, records)
+	case CSV:
+		return writeCSV(out, records)
+	case JSON:
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(struct {
+			Name  string   `json:"name"`
+			Cards []record `json:"cards"`
+		}{name, records})
+	}
+	return fault.New(fault.Invalid, "A board is exported as markdown, csv or json, not as “{0}”.", string(as))
+}
+
+func writeCSV(out io.Writer, records []record) error {
+	if _, err := io.WriteString(out, "\uFEFF"); err != nil { // Without it Excel does not read UTF-8.
+		return err
+	}
+	rows := [][]string{{
+		"ID", "Title", "Status", "Priority", "Due", "Labels", "Description", "Objective", "Outcome", "Plan",
+		"Checklist", "Notes", "Blocker", "Evidence", "Recurrence", "Waits for", "Agent", "Link",
+	}}
+	for _, r := range records {
+		row := []string{
+			r.ID, r.Title, string(r.Status), string(r.Priority), r.Due, strings.Join(r.Labels, ", "), r.Description, r.Objective, r.Outcome,
+			strings.Join(r.Plan, "\n"), format.ChecklistText(r.Checklist), r.Notes, r.Blocker, strings.Join(r.Evidence, "\n"),
+			r.Recurrence, strings.Join(r.WaitsFor, ", "), r.Agent, r.Link,
+		}
+		for i, cell := range row {
+			row[i] = format.GuardCell(cell)
+		}
+		rows = append(rows, row)
+	}
+	table := csv.NewWriter(out)
+	table.UseCRLF = true
+	return table.WriteAll(rows)
+}
+
+// opensBlock matches a line of a description that would read as a task of its own,
+// or hide the tasks below it.
+var opensBlock = regexp.MustCompile("^(```|~~~|<!--|[>\\\\]|(([-*+]|\\d+[.)])\\pZ*\\s*)+\\[.?\\])")
+
+func writeMarkdown(out io.Writer, name string, records []record) error {
+	page := bufio.NewWriter(out)
+	write := func(parts ...string) { _, _ = page.WriteString(strings.Join(parts, "")) } // Flush reports.
+	write("# ", oneLine(name), "\n")
+	for _, status := range board.Todo.Enum() {
+		heading := "\n## " + strings.ToUpper(string(status[:1])) + strings.ReplaceAll(string(status[1:]), "_", " ") + "\n\n"
+		for _, r := range records {
+			if r.Status != status {
+				continue
+			}
+			write(heading, "- ", r.checkbox(), "\n")
+			heading = ""
+			for line := range strings.Lines(strings.ReplaceAll(r.details(), "\r", "")) {
+				if line = strings.TrimSpace(line); opensBlock.MatchString(line) {
+					line = `\` + line
+				}
+				write(strings.TrimRight("  "+line, " "), "\n")
+			}
+		}
+	}
+	return page.Flush()
+}
+
+func (r record) checkbox() string {
+	item := "[ ] " + oneLine(r.Title)
+	switch r.Status {
+	case board.Done:
+		item = "[x] " + oneLine(r.Title)
+	case board.Rejected:
+		item = "[x] ~~" + oneLine(r.Title) + "~~"
+	}
+	if r.Due != "" {
+		item += " due:" + r.Due
+	}
+	return item
+}
+
+// details is what stands under a card's checkbox. Its criteria get no boxes of
+// their own, or each would be imported as a card.
+func (r record) details() string {
+	lines := []string{r.Description}
+	add := func(label string, values ...string) {
+		if value := oneLine(strings.Join(values, "; ")); value != "" {
+			lines = append(lines, "- "+label+": "+value)
+		}
+	}
+	add("Priority", string(r.Priority))
+	add("Labels", r.Labels...)
+	add("Objective", r.Objective)
+	add("Outcome", r.Outcome)
+	add("Plan", r.Plan...)
+	for _, item := range r.Checklist {
+		add(map[bool]string{false: "To meet", true: "Met"}[item.Done], item.Text)
+	}
+	add("Notes", r.Notes)
+	add("Blocker", r.Blocker)
+	add("Evidence", r.Evidence...)
+	add("Link", r.Link)
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

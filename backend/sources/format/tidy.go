@@ -1,0 +1,98 @@
+package format
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/i18n"
+)
+
+// tidy brings every field within a card's limits, saying what it had to cut.
+func (r *reader) tidy(d *draft) {
+	d.State = cmp.Or(d.State, Open)
+	if utf8.RuneCountInString(d.Title) > fault.MaxTitleRunes {
+		r.warn(d.Line, i18n.T("The title is longer than 1,000 characters. It is shortened, and kept whole in the description."))
+		d.Description = paragraphs(d.Title, d.Description)
+		d.Title = string([]rune(d.Title[:min(len(d.Title), 4*fault.MaxTitleRunes)])[:fault.MaxTitleRunes-1]) + "…"
+	}
+	d.Labels = distinctLabels(d.Labels)
+	if d.Link = strings.TrimSpace(d.Link); d.Link != "" && !isWebLink(d.Link) {
+		r.unreadable(d, "link", d.Link)
+		d.Link = ""
+	}
+	d.Checklist = slices.DeleteFunc(d.Checklist, func(item Item) bool { return oneLine(item.Text) == "" })
+	if max(len(d.Checklist), len(d.Plan), len(d.Labels)) > maxListItems {
+		r.warn(d.Line, i18n.T("A list has more than 200 items. The rest are kept in the notes."))
+		items, steps, labels := min(len(d.Checklist), maxListItems), min(len(d.Plan), maxListItems), min(len(d.Labels), maxListItems)
+		d.note(ChecklistText(d.Checklist[items:]))
+		d.note(strings.Join(d.Plan[steps:], "\n"))
+		d.note(strings.Join(d.Labels[labels:], ", "))
+		d.Checklist, d.Plan, d.Labels = d.Checklist[:items], d.Plan[:steps], d.Labels[:labels]
+	}
+	for i := range d.Checklist {
+		d.Checklist[i].Text = r.withinLimit(d.Line, oneLine(d.Checklist[i].Text))
+	}
+	for _, text := range []*string{&d.Description, &d.Notes, &d.Objective} {
+		*text = r.withinLimit(d.Line, cleanText(*text))
+	}
+}
+
+func distinctLabels(all []string) (labels []string) {
+	seen := map[string]bool{"": true}
+	for _, label := range all {
+		if label = oneLine(label); !seen[label] {
+			seen[label] = true
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+func (r *reader) withinLimit(line int, text string) string {
+	if len(text) <= fault.MaxTextBytes {
+		return text
+	}
+	r.warn(line, i18n.T("A text is longer than 1 MiB. Only its first 1 MiB is imported."))
+	return strings.ToValidUTF8(text[:fault.MaxTextBytes], "")
+}
+
+func isWebLink(link string) bool {
+	u, err := url.Parse(link)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+}
+
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// cleanText drops control characters, which would act on a terminal, and
+// composes accents so that a title is the same however it was saved.
+func cleanText(s string) string {
+	if strings.Contains(s, "\x1b") {
+		s = colourCode.ReplaceAllString(s, "")
+	}
+	s = strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) && c != '\n' && c != '\t' || c == '\uFEFF' {
+			return -1
+		}
+		return c
+	}, s)
+	return norm.NFC.String(strings.TrimSpace(s))
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(cleanText(s)), " ") }
+
+// excerpt shortens a value for a message.
+func excerpt(s string) string {
+	runes := []rune(oneLine(strings.ToValidUTF8(s[:min(len(s), 400)], "")))
+	if len(runes) > 80 {
+		return string(runes[:79]) + "…"
+	}
+	return string(runes)
+}
