@@ -60,10 +60,20 @@ func chatMessages(x *exchange, req llm.Request) []openai.ChatCompletionMessagePa
 			messages = append(messages, openai.ToolMessage(resultText(result), result.CallID))
 		}
 		if m.Text != "" {
-			messages = append(messages, openai.UserMessage(m.Text))
+			messages = appendUserText(messages, m.Text)
 		}
 	}
 	return messages
+}
+
+// appendUserText joins neighbouring user messages, because the chat templates of
+// some local models refuse a history whose roles do not alternate.
+func appendUserText(messages []openai.ChatCompletionMessageParamUnion, text string) []openai.ChatCompletionMessageParamUnion {
+	if n := len(messages); n > 0 && messages[n-1].OfUser != nil {
+		messages[n-1].OfUser.Content.OfString.Value += "\n\n" + text
+		return messages
+	}
+	return append(messages, openai.UserMessage(text))
 }
 
 func chatAssistant(x *exchange, m llm.Message) *openai.ChatCompletionAssistantMessageParam {

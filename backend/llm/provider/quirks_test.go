@@ -136,6 +136,12 @@ func TestChatHistory(t *testing.T) {
 		{"role":"tool","tool_call_id":"c1","content":"Error: Bad JSON."},{"role":"user","content":"State"}]`)
 }
 
+func TestChatRolesAlternate(t *testing.T) {
+	p := chatWire.peer(chatFinish("stop"))
+	p.reply(t, hello(llm.UserMessage("Again")))
+	p.wantSent(t, "messages", `[{"role":"system","content":"Be brief."},{"role":"user","content":"Hello\n\nAgain"}]`)
+}
+
 func TestResponsesHistory(t *testing.T) {
 	const (
 		reasoning = `{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"whole"}`
