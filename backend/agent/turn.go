@@ -125,7 +125,7 @@ func (t *turn) prepare() error {
 func actorIn(threadID string, given actor.Actor) actor.Actor {
 	return actor.Actor{
 		Kind: actor.Agent, Name: cmp.Or(given.Name, "orchestrator"), RunID: given.RunID,
-		Holder: cmp.Or(given.Holder, "thread:"+threadID),
+		Holder:   cmp.Or(given.Holder, "thread:"+threadID),
 		ThreadID: cmp.Or(given.ThreadID, threadID), BoardID: cmp.Or(given.BoardID, threadID),
 	}
 }
