@@ -1,0 +1,56 @@
+import { call } from '@/api';
+import { IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, setQuery, toast } from '@/ui';
+import { useMutation } from '@tanstack/react-query';
+import { Archive, ArchiveRestore, Ellipsis, SlidersHorizontal, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { BoardDefaults } from './board-defaults';
+import type { Summary } from './card';
+import { t } from './strings';
+import { nameCards } from './use-card-actions';
+
+/** Archives batch by batch, and offers to bring them all back. */
+async function archiveFinished(boardId: string, days: number) {
+  const batches: Summary[][] = [];
+  for (;;) {
+    const batch = await call('card.archiveFinished', { boardId, days });
+    if (batch.length === 0) break;
+    batches.push(batch);
+  }
+  const restore = (cards: Summary[]) =>
+    call('card.editMany', { keys: cards.map(({ key }) => key), shelf: '' });
+  if (batches.length === 0) toast.show(t('nothingToArchive'));
+  else
+    toast.undo(t('archivedCards', { cards: nameCards(batches.flat()) }), () =>
+      Promise.all(batches.map(restore)),
+    );
+}
+
+export function BoardMenu({ boardId }: { boardId: string }) {
+  const [editing, setEditing] = useState(false);
+  const archive = useMutation({ mutationFn: (days: number) => archiveFinished(boardId, days) });
+  return (
+    <>
+      <Menu trigger={<IconButton icon={Ellipsis} label={t('boardMenu')} busy={archive.isPending} />}>
+        <MenuItem icon={SlidersHorizontal} onSelect={() => setEditing(true)}>
+          {t('runDefaults')}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuLabel>{t('archiveFinished')}</MenuLabel>
+        <MenuItem icon={Archive} onSelect={() => archive.mutate(7)}>
+          {t('olderThanWeek')}
+        </MenuItem>
+        <MenuItem icon={Archive} onSelect={() => archive.mutate(0)}>
+          {t('allFinished')}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={ArchiveRestore} onSelect={() => setQuery({ shelf: 'archived' })}>
+          {t('showArchived')}
+        </MenuItem>
+        <MenuItem icon={Trash2} onSelect={() => setQuery({ shelf: 'deleted' })}>
+          {t('showDeleted')}
+        </MenuItem>
+      </Menu>
+      {editing && <BoardDefaults boardId={boardId} onClose={() => setEditing(false)} />}
+    </>
+  );
+}

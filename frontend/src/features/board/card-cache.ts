@@ -1,0 +1,107 @@
+// Keeps cached cards current. Lists are patched from events; what only the backend can work out
+// (searches, counts, Markdown) is read again.
+import { call, query, useEvent, type Result } from '@/api';
+import {
+  infiniteQueryOptions,
+  useQueryClient,
+  type InfiniteData,
+  type Query,
+  type QueryClient,
+  type QueryKey,
+} from '@tanstack/react-query';
+import { matches, type Card, type Filter, type Summary } from './card';
+
+export type Pages = InfiniteData<Result<'card.list'>>;
+
+const pagesKey = 'card.pages';
+const derivedKeys = [['card.count'], ['board.list'], ['board.markdown']];
+
+export const pagesQuery = (filter: Filter) =>
+  infiniteQueryOptions({
+    queryKey: [pagesKey, filter],
+    queryFn: ({ pageParam }) => call('card.list', { ...filter, cursor: pageParam }),
+    initialPageParam: '',
+    getNextPageParam: (page) => page.next || undefined,
+    // Comparing by index would walk every card after the one that moved.
+    structuralSharing: false,
+    gcTime: 60_000,
+  });
+
+export const cardQuery = (key: number) => query('card.get', { key });
+
+/** The last that was heard of each changed card. Events and replies travel apart, and either may be first. */
+const heard = new Map<number, Summary>();
+
+export const isNewer = (a: { updatedAt: string }, b: { updatedAt: string }) =>
+  Date.parse(a.updatedAt) > Date.parse(b.updatedAt);
+
+/** Applies the backend's events to the cache. Each screen that shows cards calls it once. */
+export function useCardEvents() {
+  const client = useQueryClient();
+  useEvent('card/updated', ({ card }) => {
+    void reread(client, cardQuery(card.key).queryKey);
+    void applyChanges(client, [card]);
+  });
+  useEvent('board/updated', () => {
+    for (const key of [[pagesKey], ['card.get'], ['board.getDefaults'], ...derivedKeys]) {
+      void reread(client, key);
+    }
+  });
+}
+
+/** Applies the cards that a command returned, unless an event has already told of something later. */
+export function applyReply(client: QueryClient, reply: Card | Summary[]) {
+  const isCurrent = (card: Summary) => !isNewer(heard.get(card.key) ?? card, card);
+  if (Array.isArray(reply)) return applyChanges(client, reply.filter(isCurrent));
+  if (!isCurrent(reply)) return reread(client, cardQuery(reply.key).queryKey);
+  client.setQueryData(cardQuery(reply.key).queryKey, reply);
+  return applyChanges(client, [reply]);
+}
+
+async function applyChanges(client: QueryClient, cards: Summary[]) {
+  for (const card of cards) heard.set(card.key, card);
+  for (const key of derivedKeys) void reread(client, key);
+  const keys = cards.map((card) => card.key);
+  await Promise.all(shown(client, [pagesKey]).map((list) => patchList(client, list, keys)));
+}
+
+async function patchList(client: QueryClient, list: Query, keys: number[]) {
+  const filter = list.queryKey[1] as Filter;
+  if (filter.text) return reread(client, list.queryKey);
+  // A page on its way may predate the change, and would overwrite the patch.
+  if (isFetching(list)) await fetched(client, list);
+  const cards = keys.flatMap((key) => heard.get(key) ?? []);
+  client.setQueryData<Pages>(list.queryKey, (data) => data && patchPages(data, cards, filter));
+}
+
+/** Takes changed cards out of a list, and adds those that belong in it. Readers sort, so any page will do. */
+export function patchPages(data: Pages, changed: Summary[], filter: Filter): Pages {
+  const keys = new Set(changed.map((card) => card.key));
+  const arrivals = changed.filter((card) => matches(card, filter));
+  const isChanged = (card: Summary) => keys.has(card.key);
+  if (arrivals.length === 0 && !data.pages.some((page) => page.cards.some(isChanged))) return data;
+  const pages = data.pages.map((page, index) => ({
+    ...page,
+    cards: page.cards.filter((card) => !isChanged(card)).concat(index === 0 ? arrivals : []),
+  }));
+  return { ...data, pages };
+}
+
+/** Reads queries again once any reading under way has ended, so a burst of events costs two reads. */
+export async function reread(client: QueryClient, queryKey: QueryKey) {
+  await Promise.all(
+    shown(client, queryKey).map(async (stale) => {
+      if (isFetching(stale)) await fetched(client, stale);
+      await fetched(client, stale);
+    }),
+  );
+}
+
+const shown = (client: QueryClient, queryKey: QueryKey) =>
+  client.getQueryCache().findAll({ queryKey, type: 'active' });
+
+const isFetching = (cached: Query) => cached.state.fetchStatus === 'fetching';
+
+/** Joins a query's fetch, or starts one. */
+const fetched = (client: QueryClient, cached: Query) =>
+  client.refetchQueries({ predicate: (other) => other === cached }, { cancelRefetch: false });

@@ -1,0 +1,34 @@
+import type { Params, Result } from '@/api';
+
+export type Card = Result<'card.get'>;
+/** The part of a card that lists and events carry. */
+export type Summary = Result<'card.list'>['cards'][number];
+export type Fields = Required<Params<'card.edit'>['set']>;
+export type Criterion = Card['criteria'][number];
+export type Status = Card['status'];
+export type Filter = Params<'card.count'>;
+
+export const userTasks = 'user-tasks';
+export const taskSources = 'task-sources';
+
+export const openStatuses: Status[] = ['todo', 'awaiting_approval', 'ready', 'in_progress', 'blocked'];
+export const statuses: Status[] = [...openStatuses, 'done', 'rejected'];
+
+export const isOpen = (card: Summary) => openStatuses.includes(card.status);
+
+export const byPosition = (a: Summary, b: Summary) => a.position - b.position || a.key - b.key;
+
+/** Whether a card meets a filter, leaving aside its `text`, which only the backend can search. */
+export function matches(card: Summary, filter: Filter): boolean {
+  const { boardId, statuses, label, agent, goalId, minPriority = 0, dueBy, shelf = '' } = filter;
+  return (
+    card.shelf === shelf &&
+    card.priority >= minPriority &&
+    (!boardId || card.boardId === boardId || card.threadId === boardId) &&
+    (!statuses || statuses.includes(card.status)) &&
+    (!label || card.labels.some((own) => own.toLowerCase() === label.toLowerCase())) &&
+    (!agent || card.agent === agent) &&
+    (!goalId || card.goalId === goalId) &&
+    (!dueBy || (card.due !== '' && card.due.slice(0, 10) <= dueBy))
+  );
+}

@@ -1,0 +1,70 @@
+// The boards, conversations, agents and goals that a card can point at, as options to choose from.
+import { query, useEvent, useRefresh } from '@/api';
+import type { Option } from '@/ui';
+import { useQuery } from '@tanstack/react-query';
+import { taskSources, userTasks, type Card } from './card';
+import { t } from './strings';
+
+type Options = Option<string>[];
+
+/** Keeps a value that is set on offer, even if its list no longer has it. */
+function including(options: Options, value: string, label = value): Options {
+  return !value || options.some((option) => option.value === value)
+    ? options
+    : [...options, { value, label }];
+}
+
+/** Recent conversations, and the current one however old. */
+export function useConversations(current = ''): Options {
+  const refresh = useRefresh();
+  useEvent('thread/updated', () => refresh('thread.list', { kind: 'chat', limit: 50 }));
+  const recent = useQuery(query('thread.list', { kind: 'chat', limit: 50 })).data?.threads;
+  const unlisted = current !== '' && recent !== undefined && !recent.some(({ id }) => id === current);
+  const older = useQuery({ ...query('thread.get', { threadId: current }), enabled: unlisted }).data;
+  const options = recent?.map(({ id, title }) => ({ value: id, label: title || t('untitled') })) ?? [];
+  return including(options, current, older?.title || t('untitled'));
+}
+
+/** The reserved boards and those with cards. With `empty`, also those of recent conversations that have none. */
+export function useBoards(current: string, { empty = false } = {}): Options {
+  const reserved = [
+    { value: userTasks, label: t('myTasks') },
+    { value: taskSources, label: t('inbox') },
+  ];
+  const isReserved = (id: string) => reserved.some(({ value }) => value === id);
+  const used = useQuery(query('board.list', {})).data?.filter(({ id }) => !isReserved(id)) ?? [];
+  const conversations = useConversations(isReserved(current) ? '' : current);
+  return [
+    ...reserved,
+    ...used.map(({ id, title }) => ({ value: id, label: title || t('untitled') })),
+    ...conversations.filter(
+      ({ value }) => (empty || value === current) && !used.some(({ id }) => id === value),
+    ),
+  ];
+}
+
+export function useAgents(current = ''): Options {
+  const refresh = useRefresh();
+  useEvent('agent/changed', () => refresh('agent.list'));
+  const agents = useQuery(query('agent.list', {})).data?.agents ?? [];
+  return including(
+    agents.map(({ name }) => ({ value: name, label: name })),
+    current,
+  );
+}
+
+export function useGoals(current = ''): Options {
+  const refresh = useRefresh();
+  useEvent('goals/updated', () => refresh('goal.list'));
+  const { goals = [], achieved = [] } = useQuery(query('goal.list', {})).data ?? {};
+  const options = goals.map(({ id, text }) => ({ value: id, label: text }));
+  return including(options, current, achieved.find(({ id }) => id === current)?.text);
+}
+
+export const orNone = (label: string, options: Options): Options => [{ value: '', label }, ...options];
+
+export const approvalOptions = (): Option<Card['approvalMode']>[] => [
+  { value: '', label: t('approvalUnset') },
+  { value: 'required', label: t('approvalRequired') },
+  { value: 'not_required', label: t('approvalNotRequired') },
+];

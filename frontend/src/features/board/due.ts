@@ -1,0 +1,42 @@
+import { currentLanguage, formatDate } from '@/i18n';
+import { useSyncExternalStore } from 'react';
+import { t } from './strings';
+
+/** The local date of a time, or of some days after it, as 2027-01-31. */
+export function dayOf(time: Date, daysLater = 0): string {
+  const midnight = Date.UTC(time.getFullYear(), time.getMonth(), time.getDate() + daysLater);
+  return new Date(midnight).toISOString().slice(0, 10);
+}
+
+function everyMinute(onTick: () => void) {
+  const timer = setInterval(onTick, 60_000);
+  return () => clearInterval(timer);
+}
+
+/** Today's date, which changes at midnight. */
+export const useToday = () => useSyncExternalStore(everyMinute, () => dayOf(new Date()));
+
+export const addDays = (day: string, days: number) => dayOf(new Date(`${day}T12:00`), days);
+
+/** Today, Tomorrow 9:00 AM, Oct 20 */
+export function formatDue(due: string, today: string): string {
+  const [day = '', time] = due.split('T');
+  const named = {
+    [addDays(today, -1)]: t('yesterday'),
+    [today]: t('today'),
+    [addDays(today, 1)]: t('tomorrow'),
+  };
+  const clock = time && new Date(due).toLocaleTimeString(currentLanguage(), { timeStyle: 'short' });
+  return [named[day] ?? formatDate(day), clock].filter(Boolean).join(' ');
+}
+
+/** Says a recurrence rule in words. A cron line stays as it is. */
+export function formatRecurrence(rule: string): string {
+  if (rule === 'weekdays') return t('everyWeekday');
+  const parts = /^(?:every (\d+) )?(dai|day|week|month|year)(?:ly|s)(?: on (\d+))?$/.exec(rule);
+  if (!parts) return rule;
+  const [, number, stem = '', day] = parts;
+  const unit = stem === 'week' || stem === 'month' || stem === 'year' ? stem : 'day';
+  const every = number ? t(`every_${unit}`, { number }) : t(`each_${unit}`);
+  return day && unit === 'month' ? t('onDay', { every, day }) : every;
+}

@@ -1,0 +1,107 @@
+import { Button, cn, Input, Popover, Select, setQuery, useRoute, useShortcut, type Option } from '@/ui';
+import { ListFilter, Search } from 'lucide-react';
+import { useId, useRef, useState } from 'react';
+import { orNone, useAgents, useGoals } from './choices';
+import { priorityOptions } from './looks';
+import { t } from './strings';
+import { clearFilter, type FilterName } from './use-filter';
+
+export function SearchField() {
+  const field = useRef<HTMLInputElement>(null);
+  const inAddress = useRoute().query.get('q') ?? '';
+  // The address follows a moment later, which would make the caret jump and break an input method.
+  const [typed, setTyped] = useState<string>();
+  function search(text: string) {
+    setTyped(text);
+    setQuery({ q: text });
+  }
+  useShortcut({ keys: '/', label: t('searchBoard'), group: t('board') }, () => field.current?.focus());
+  return (
+    <label className="flex h-7 w-36 min-w-20 items-center gap-1.5 rounded-md px-2 transition focus-within:bg-hover hover:bg-hover">
+      <Search className="size-3.5 text-muted" />
+      <Input
+        bare
+        ref={field}
+        aria-label={t('searchBoard')}
+        placeholder={t('search')}
+        value={typed ?? inAddress}
+        onChange={(event) => search(event.target.value)}
+        onBlur={() => setTyped(undefined)}
+        onEscape={() => (inAddress ? search('') : field.current?.blur())}
+      />
+    </label>
+  );
+}
+
+export function FilterButton({ active, labels }: { active: FilterName[]; labels: () => string[] }) {
+  const count = active.filter((name) => name !== 'q').length;
+  const trigger = (
+    <Button
+      variant="ghost"
+      icon={ListFilter}
+      className={cn('font-normal', count > 0 && 'bg-accent/10 text-accent')}
+    >
+      {t('filter')}
+      {count > 0 && <span className="tabular-nums">{count}</span>}
+    </Button>
+  );
+  return (
+    <Popover trigger={trigger} label={t('filter')} align="end" className="space-y-0.5 p-2">
+      <Conditions labels={labels} />
+      {active.length > 0 && (
+        <Button className="mt-1.5 w-full" onClick={clearFilter}>
+          {t('clearFilters')}
+        </Button>
+      )}
+    </Popover>
+  );
+}
+
+function Conditions({ labels }: { labels: () => string[] }) {
+  const { query } = useRoute();
+  const get = (name: FilterName) => query.get(name) ?? '';
+  const any = (options: Option<string>[]) => orNone(t('any'), options);
+  const known = [...new Set([...labels(), get('label')])].filter(Boolean).sort();
+  const dues = [
+    { value: 'today', label: t('dueByToday') },
+    { value: 'week', label: t('dueWithinWeek') },
+  ];
+  const shelves = [
+    { value: 'archived', label: t('archived') },
+    { value: 'deleted', label: t('deleted') },
+  ];
+  return (
+    <>
+      <Condition
+        name="label"
+        label={t('label')}
+        options={any(known.map((value) => ({ value, label: value })))}
+      />
+      <Condition name="priority" label={t('priorityAtLeast')} options={any(priorityOptions().slice(1))} />
+      <Condition name="due" label={t('due')} options={any(dues)} />
+      <Condition name="agent" label={t('agent')} options={any(useAgents(get('agent')))} />
+      <Condition name="goal" label={t('goal')} options={any(useGoals(get('goal')))} />
+      <Condition name="shelf" label={t('show')} options={orNone(t('onBoard'), shelves)} />
+    </>
+  );
+}
+
+function Condition({ name, label, options }: { name: FilterName; label: string; options: Option<string>[] }) {
+  const id = useId();
+  const value = useRoute().query.get(name) ?? '';
+  return (
+    <div className="flex items-center gap-2 pl-2">
+      <label htmlFor={id} className="w-26 shrink-0 text-muted">
+        {label}
+      </label>
+      <Select
+        id={id}
+        variant="ghost"
+        className={cn('flex-1', value && 'text-accent')}
+        value={value}
+        options={options}
+        onChange={(next) => setQuery({ [name]: next })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import {
+  DndContext,
+  DragOverlay,
+  PointerSensor,
+  useSensor,
+  useSensors,
+  type Announcements,
+  type CollisionDetection,
+  type DragMoveEvent,
+} from '@dnd-kit/core';
+import type { ReactNode } from 'react';
+import { createPortal } from 'react-dom';
+import { cardsOf, type Slot } from './slot';
+import { t } from './strings';
+import type { Carry } from './use-carry';
+import type { Lane } from './use-lanes';
+
+const sensorOptions = { activationConstraint: { distance: 5 } };
+// Columns scroll only near their edges: a strip at the side of the board must stay a still target.
+const autoScroll = { threshold: { x: 0.04, y: 0.12 }, layoutShiftCompensation: false };
+
+const quiet = () => undefined;
+/** For lists that announce their moves themselves, for pointer and keyboard alike. */
+export const silent: Announcements = {
+  onDragStart: quiet,
+  onDragOver: quiet,
+  onDragEnd: quiet,
+  onDragCancel: quiet,
+};
+
+/** Only the cards on screen exist as elements, so the slot is read from the one nearest the pointer. */
+function slotAt(x: number, y: number, lanes: Lane[], dragged: number): Slot | undefined {
+  const lane = document.elementFromPoint(x, y)?.closest<HTMLElement>('[data-lane]')?.dataset.lane;
+  if (!lane) return;
+  const [nearest] = [...document.querySelectorAll<HTMLElement>(`[data-lane="${lane}"] [data-card]`)]
+    .map((tile) => {
+      const { top, height } = tile.getBoundingClientRect();
+      return { key: Number(tile.dataset.card), offset: y - top - height / 2 };
+    })
+    .sort((a, b) => Math.abs(a.offset) - Math.abs(b.offset));
+  if (!nearest) return { lane, index: 0 };
+  const keys = cardsOf(lanes, lane).map((card) => card.key);
+  const gap = keys.indexOf(nearest.key) + (nearest.offset > 0 ? 1 : 0);
+  return { lane, index: keys.slice(0, gap).filter((key) => key !== dragged).length };
+}
+
+const slotIn = ({ collisions }: DragMoveEvent) => collisions?.[0]?.data?.slot as Slot | undefined;
+
+interface PointerDragProps {
+  lanes: Lane[];
+  carry: Carry;
+  /** What follows the pointer. */
+  ghost: ReactNode;
+  children: ReactNode;
+}
+
+/** Lets the pointer carry the cards inside it, and scrolls the lane that it is over. */
+export function PointerDrag({ lanes, carry, ghost, children }: PointerDragProps) {
+  const sensors = useSensors(useSensor(PointerSensor, sensorOptions));
+  const findSlot: CollisionDetection = ({ active, pointerCoordinates: at }) => {
+    const slot = at && slotAt(at.x, at.y, lanes, Number(active.id));
+    return slot ? [{ id: slot.lane, data: { slot } }] : [];
+  };
+  return (
+    <DndContext
+      sensors={sensors}
+      autoScroll={autoScroll}
+      collisionDetection={findSlot}
+      accessibility={{ announcements: silent, screenReaderInstructions: { draggable: t('howToMove') } }}
+      onDragStart={({ active }) => carry.lift(Number(active.id), 'pointer')}
+      onDragMove={(event) => carry.aim(slotIn(event))}
+      onDragEnd={(event) => (slotIn(event) ? carry.drop(slotIn(event)) : carry.cancel())}
+      onDragCancel={carry.cancel}
+    >
+      {children}
+      {createPortal(
+        <DragOverlay dropAnimation={null} className="pointer-events-none">
+          {carry.by === 'pointer' && ghost}
+        </DragOverlay>,
+        document.body,
+      )}
+    </DndContext>
+  );
+}

@@ -1,0 +1,130 @@
+import { query, useSettings } from '@/api';
+import { Button, FieldError, Input, parseAmount, Switch, useEdit } from '@/ui';
+import { useQuery } from '@tanstack/react-query';
+import { Plus } from 'lucide-react';
+import { FolderButton } from './board-defaults';
+import { t } from './card-strings';
+import { ChipsInput } from './chips-input';
+import { inPlace, Property } from './field-parts';
+import type { CardForm, Field } from './use-card-form';
+
+/** Where an assigned card runs, and the offer to allow commands there beforehand. */
+export function RunPlace({ form }: { form: CardForm }) {
+  const defaults = useQuery(query('board.getDefaults', { boardId: form.card.boardId })).data;
+  const [folder, commands] = [form.field('folder'), form.field('allowedCommands')];
+  // An agent will want to run a check before it finishes the card.
+  const checks = form.card.criteria.flatMap(({ check, checkApproved }) =>
+    check && checkApproved ? check : [],
+  );
+  const offered = [...new Set(checks)].filter((check) => !commands.value.includes(check));
+  return (
+    <>
+      <Property label={t('folder')} field={folder}>
+        <Input
+          bare
+          aria-label={t('folder')}
+          placeholder={defaults?.folder || t('ownFolder')}
+          spellCheck={false}
+          value={folder.value}
+          onChange={(event) => folder.type(event.target.value)}
+          className={inPlace}
+        />
+        <FolderButton onPick={folder.set} />
+      </Property>
+      <Property label={t('allowedCommands')} field={commands}>
+        <div className="min-w-0 flex-1">
+          <ChipsInput
+            mono
+            label={t('allowedCommands')}
+            placeholder={t('commandsHint')}
+            values={commands.value}
+            onChange={commands.set}
+          />
+          {offered.map((command) => (
+            <Button
+              key={command}
+              variant="ghost"
+              size="sm"
+              icon={Plus}
+              className="max-w-full font-normal text-accent"
+              onClick={() => commands.set([...commands.value, command])}
+            >
+              <span className="truncate">{t('allowCommand', { command })}</span>
+            </Button>
+          ))}
+        </div>
+      </Property>
+    </>
+  );
+}
+
+/** What a card's runs may use and spend. An empty limit takes the board's. */
+export function RunLimits({ form }: { form: CardForm }) {
+  const defaults = useQuery(query('board.getDefaults', { boardId: form.card.boardId })).data;
+  const { cardTokenBudget } = useSettings().dispatcher;
+  const [tools, direct] = [form.field('allowedTools'), form.field('inPlace')];
+  return (
+    <>
+      <Property label={t('allowedTools')} field={tools}>
+        <ChipsInput
+          mono
+          label={t('allowedTools')}
+          placeholder={t('toolsHint')}
+          values={tools.value}
+          onChange={tools.set}
+        />
+      </Property>
+      <Limit
+        label={t('tokenBudget')}
+        field={form.field('tokenBudget')}
+        fallback={defaults?.tokenBudget || cardTokenBudget}
+        unit={1}
+      />
+      <Limit
+        label={t('timeLimit')}
+        field={form.field('timeLimitSeconds')}
+        fallback={defaults?.timeLimitSeconds}
+        unit={60}
+      />
+      <Property label={t('inPlace')} field={direct}>
+        <Switch aria-label={t('inPlace')} checked={direct.value} onChange={direct.set} className="mx-2" />
+        <span className="text-xs text-muted">{t('inPlaceHint')}</span>
+      </Property>
+    </>
+  );
+}
+
+/** Saved on Enter or on leaving it: half of a number is another number. */
+function Limit({
+  label,
+  field,
+  fallback,
+  unit,
+}: {
+  label: string;
+  field: Field<number>;
+  fallback?: number;
+  unit: number;
+}) {
+  const show = (amount = 0) => (amount > 0 ? (amount / unit).toLocaleString('en') : '');
+  const edit = useEdit(show(field.value), (text) => {
+    const amount = text.trim() === '' ? 0 : parseAmount(text);
+    if (amount === undefined) return Promise.reject(new Error(t('notANumber')));
+    field.set(Math.round(amount * unit));
+    return Promise.resolve();
+  });
+  return (
+    <Property label={label} field={field}>
+      <div className="flex-1">
+        <Input
+          bare
+          aria-label={label}
+          placeholder={show(fallback) || t('default')}
+          className={inPlace}
+          {...edit.field}
+        />
+        <FieldError error={edit.error} className="px-2" />
+      </div>
+    </Property>
+  );
+}

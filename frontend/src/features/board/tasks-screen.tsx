@@ -1,0 +1,136 @@
+import {
+  Button,
+  EmptyState,
+  href,
+  navigate,
+  Notice,
+  ScreenHeader,
+  Segmented,
+  Select,
+  setQuery,
+  toast,
+  useRoute,
+  useShortcut,
+} from '@/ui';
+import { Archive, ListTodo, SearchX, Trash2 } from 'lucide-react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { BoardMenu } from './board-menu';
+import { BoardView } from './board-view';
+import { userTasks, type Summary } from './card';
+import { useCardEvents } from './card-cache';
+import { OpenCard } from './card-panel';
+import { useBoards } from './choices';
+import { Composer } from './composer';
+import { FilterButton, SearchField } from './filter-bar';
+import { MarkdownView } from './markdown-view';
+import { t } from './strings';
+import { nameCards } from './use-card-actions';
+import { clearFilter, useFilter } from './use-filter';
+import { useLanes } from './use-lanes';
+
+const views = ['kanban', 'list', 'markdown'] as const;
+type View = (typeof views)[number];
+
+const useView = create(persist<{ view: View }>(() => ({ view: 'kanban' }), { name: 'cairn.board-view' }));
+const setView = (view: View) => useView.setState({ view });
+
+/** Intelligence → Tasks: one board, as a kanban, a list or the agent's Markdown. */
+export function TasksScreen() {
+  const boardId = useRoute().id ?? userTasks;
+  useCardEvents();
+  return (
+    <>
+      <Board key={boardId} boardId={boardId} />
+      <OpenCard />
+    </>
+  );
+}
+
+function Board({ boardId }: { boardId: string }) {
+  const { view } = useView();
+  const { filter, active } = useFilter(boardId);
+  const board = useLanes(filter);
+  useShortcut({ keys: 'v', label: t('nextView'), group: t('board') }, () =>
+    setView(views[views.indexOf(view) + 1] ?? 'kanban'),
+  );
+
+  // A new card that lands out of sight would seem not to have been added.
+  function confirmIfUnseen(added: Summary[]) {
+    const tile = added[0] && document.querySelector(`[data-card="${added[0].key}"]`);
+    if (tile) tile.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    else toast.show(t('addedCards', { cards: nameCards(added) }));
+  }
+
+  const empty =
+    active.length > 0 ? (
+      <EmptyState icon={SearchX} title={t('noMatches')}>
+        <Button onClick={clearFilter}>{t('clearFilters')}</Button>
+      </EmptyState>
+    ) : (
+      <EmptyState icon={ListTodo} title={t('noTasks')} description={t('noTasksHint')}>
+        <Button onClick={() => setQuery({ compose: '1' })}>{t('addFirstTask')}</Button>
+      </EmptyState>
+    );
+
+  return (
+    <>
+      <ScreenHeader title={t('tasks')}>
+        <span aria-hidden className="-mr-1.5 text-faint">
+          /
+        </span>
+        <Select
+          variant="ghost"
+          aria-label={t('board')}
+          className="mr-auto max-w-64"
+          value={boardId}
+          options={useBoards(boardId)}
+          onChange={(id) => navigate(href('tasks', id))}
+        />
+        {view !== 'markdown' && (
+          <>
+            <SearchField />
+            <FilterButton
+              active={active}
+              labels={() => board.lanes.flatMap((lane) => lane.cards.flatMap((card) => card.labels))}
+            />
+          </>
+        )}
+        <Segmented
+          label={t('view')}
+          value={view}
+          onChange={setView}
+          options={views.map((value) => ({ value, label: t(value) }))}
+        />
+        <BoardMenu boardId={boardId} />
+      </ScreenHeader>
+      {filter.shelf ? (
+        <ShelfNotice deleted={filter.shelf === 'deleted'} />
+      ) : (
+        <Composer boardId={boardId} onAdded={(added) => setTimeout(confirmIfUnseen, 0, added)} />
+      )}
+      {view === 'markdown' && !filter.shelf ? (
+        <MarkdownView boardId={boardId} />
+      ) : (
+        <BoardView
+          board={board}
+          layout={view === 'kanban' && !filter.shelf ? 'columns' : 'rows'}
+          empty={empty}
+        />
+      )}
+    </>
+  );
+}
+
+function ShelfNotice({ deleted }: { deleted: boolean }) {
+  const back = (
+    <Button size="sm" onClick={() => setQuery({ shelf: undefined })}>
+      {t('backToBoard')}
+    </Button>
+  );
+  return (
+    <Notice icon={deleted ? Trash2 : Archive} action={back} className="m-3">
+      {t(deleted ? 'deletedHint' : 'archivedHint')}
+    </Notice>
+  );
+}

@@ -1,0 +1,74 @@
+import { currentLanguage } from '@/i18n';
+import { EmptyState, ScreenHeader } from '@/ui';
+import { CalendarClock, Hand, Sun } from 'lucide-react';
+import { BoardView } from './board-view';
+import { userTasks, type Summary } from './card';
+import { useCardEvents } from './card-cache';
+import { OpenCard } from './card-panel';
+import { Composer } from './composer';
+import { useToday } from './due';
+import { statusLook, type Look } from './looks';
+import { t } from './strings';
+import { loadState, useCards, type Lane } from './use-lanes';
+
+const byUrgency = (a: Summary, b: Summary) => a.due.localeCompare(b.due) || b.priority - a.priority;
+
+function lane(id: string, look: Look, cards: Summary[], loadMore?: () => void): Lane {
+  return { id, ...look, cards, total: cards.length, loadMore };
+}
+
+/** The four groups of Today, from every board. A card is in one of them only. */
+function useTodayLanes(today: string) {
+  const waiting = useCards({ statuses: ['awaiting_approval', 'blocked'] });
+  const running = useCards({ statuses: ['in_progress'] });
+  const due = useCards({ statuses: ['todo', 'ready'], dueBy: today });
+  const sorted = due.cards.toSorted(byUrgency);
+  const overdue = sorted.filter((card) => card.due < today);
+  const lanes = [
+    lane(
+      'waiting',
+      { label: t('waitingForMe'), icon: Hand, colour: 'text-status-awaiting-approval' },
+      waiting.cards,
+      waiting.loadMore,
+    ),
+    lane(
+      'overdue',
+      { label: t('overdue'), icon: CalendarClock, colour: 'text-danger' },
+      overdue,
+      due.loadMore,
+    ),
+    lane(
+      'due',
+      { label: t('dueToday'), icon: Sun, colour: 'text-accent' },
+      sorted.slice(overdue.length),
+      due.loadMore,
+    ),
+    lane('running', statusLook('in_progress'), running.cards, running.loadMore),
+  ];
+  return { lanes, ...loadState([waiting, running, due]) };
+}
+
+export function TodayScreen() {
+  const today = useToday();
+  useCardEvents();
+  return (
+    <>
+      <ScreenHeader title={t('today')}>
+        <span className="text-muted">
+          {new Date(`${today}T12:00`).toLocaleDateString(currentLanguage(), {
+            weekday: 'long',
+            month: 'long',
+            day: 'numeric',
+          })}
+        </span>
+      </ScreenHeader>
+      <Composer boardId={userTasks} due={today} />
+      <BoardView
+        layout="rows"
+        board={useTodayLanes(today)}
+        empty={<EmptyState icon={Sun} title={t('nothingToday')} description={t('nothingTodayHint')} />}
+      />
+      <OpenCard />
+    </>
+  );
+}
