@@ -1,5 +1,6 @@
+import { TasksScreen, TodayScreen } from '@/features/board';
 import { GoalsScreen } from '@/features/goals';
-import { Settings, Target, type LucideIcon } from 'lucide-react';
+import { ListTodo, Settings, Sun, Target, type LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { SettingsScreen } from './settings-screen';
 import { t } from './strings';
@@ -24,9 +25,19 @@ export const homeScreen = 'goals';
 /** Every screen, in sidebar order. One entry here gives a screen its route, sidebar row and shortcut. */
 export const screens: Screen[] = [
   {
+    name: 'today',
+    Component: TodayScreen,
+    entry: { place: 'top', label: () => t('today'), icon: Sun, shortcut: 'g d' },
+  },
+  {
     name: 'goals',
     Component: GoalsScreen,
     entry: { place: 'intelligence', label: () => t('goals'), icon: Target, shortcut: 'g g' },
+  },
+  {
+    name: 'tasks',
+    Component: TasksScreen,
+    entry: { place: 'intelligence', label: () => t('tasks'), icon: ListTodo, shortcut: 'g t' },
   },
   {
     name: 'settings',
