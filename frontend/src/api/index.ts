@@ -4,6 +4,6 @@ export { call, type Method, type Params, type Result } from './client';
 export { desktop } from './desktop';
 export { ApiError, errorCode, errorMessage } from './error';
 export { useConnection, useEvent } from './events';
-export { query, useCommand, useOptimistic, useRefresh } from './queries';
+export { query, useCommand, useOptimistic, usePut, useRefresh } from './queries';
 export { settingsQuery, useSaveSettings, useSettings, useUpdateSettings } from './settings';
 export { adoptToken } from './token';

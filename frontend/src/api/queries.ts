@@ -48,3 +48,12 @@ export function useOptimistic<M extends Method, Q extends Method>(
     },
   });
 }
+
+/** Returns a function that stores what an event carried as a query's result, ahead of any fetch in flight. */
+export function usePut() {
+  const client = useQueryClient();
+  return <M extends Method>(method: M, params: Params<M>, result: Result<M>) => {
+    void client.cancelQueries({ queryKey: [method, params], exact: true });
+    client.setQueryData([method, params], result);
+  };
+}

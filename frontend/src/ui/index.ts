@@ -31,3 +31,4 @@ export * from './use-draft';
 export * from './use-edit';
 export * from './parse-amount';
 export * from './setting-fields';
+export * from './browse-button';

@@ -1,0 +1,2 @@
+export { AutomationSettings } from './automation-settings';
+export { HoldBanner } from './hold-banner';

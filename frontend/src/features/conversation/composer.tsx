@@ -1,0 +1,64 @@
+import { useCommand, useSettings } from '@/api';
+import { FieldError, href, IconButton, Textarea, useDraft, useShortcut } from '@/ui';
+import { ArrowUp, Square } from 'lucide-react';
+import { useRef } from 'react';
+import { FolderPicker } from './folder-picker';
+import { t } from './strings';
+import type { Thread } from './use-thread';
+
+export function Composer({ thread }: { thread: Thread }) {
+  const threadId = thread.id;
+  const { model } = useSettings();
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [text, setText] = useDraft(`message:${threadId}`);
+  const interrupt = useCommand('thread.interrupt');
+  const send = useCommand('thread.send', {
+    meta: { inline: true },
+    onError: (_, refused) => setText((typedSince) => [refused.text, typedSince].filter(Boolean).join('\n')),
+  });
+  const hasText = text.trim() !== '';
+
+  function submit() {
+    input.current?.focus();
+    if (!hasText) return;
+    send.mutate({ threadId, text });
+    setText('');
+  }
+  const stop = () => interrupt.mutate({ threadId });
+
+  const group = t('conversation');
+  useShortcut({ keys: 'm', label: t('writeMessage'), group }, () => input.current?.focus());
+  useShortcut({ keys: 'Shift+Enter', label: t('newLine'), group });
+  useShortcut({ keys: '$mod+.', label: t('stop'), group }, stop);
+
+  return (
+    <div className="mx-auto w-full max-w-180 shrink-0 px-4 pb-4">
+      <div className="rounded-xl border border-line-strong bg-raised transition has-[textarea:focus]:border-faint">
+        <Textarea
+          bare
+          autoFocus
+          ref={input}
+          maxRows={10}
+          aria-label={t('message')}
+          placeholder={t(thread.running ? 'steerPlaceholder' : 'messagePlaceholder')}
+          className="px-4 pt-3 pb-1 text-base"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onEnter={submit}
+          onEscape={() => input.current?.blur()}
+        />
+        <div className="flex items-center gap-1 p-2">
+          <a href={href('settings', 'model')} className="cursor-default truncate rounded-md px-2 py-1 text-xs text-muted transition hover:bg-hover hover:text-ink">
+            {model.name || t('noModel')}
+          </a>
+          <FolderPicker thread={thread} />
+          <div className="ml-auto flex gap-1.5">
+            {thread.running && <IconButton icon={Square} variant="secondary" label={t('stop')} shortcut="$mod+." onClick={stop} className="rounded-full [&>svg]:size-2.5 [&>svg]:fill-current" />}
+            {(hasText || !thread.running) && <IconButton icon={ArrowUp} variant="primary" label={t('send')} shortcut="Enter" disabled={!hasText} onClick={submit} className="rounded-full" />}
+          </div>
+        </div>
+      </div>
+      <FieldError error={hasText && send.error} className="px-4" />
+    </div>
+  );
+}

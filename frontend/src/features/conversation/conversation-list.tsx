@@ -1,0 +1,77 @@
+import { Button, Disclosure, href, IconButton, NavLink, Spinner, useRoute, useShortcut } from '@/ui';
+import { MessageCircle, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { t } from './strings';
+import { ThreadMenu } from './thread-menu';
+import { titleOf, useCreateThread, useThreadPage, type Thread } from './use-thread';
+
+const pageSize = 50;
+
+/** The sidebar's conversations, the most recently active first. */
+export function ConversationList() {
+  const create = useCreateThread();
+  const empty = useThreadPage({ archived: false, offset: 0, limit: 1 })?.total === 0;
+  const anyArchived = Boolean(useThreadPage({ archived: true, offset: 0, limit: 1 })?.total);
+  useShortcut({ keys: 'n', label: t('newConversation') }, create);
+  return (
+    <>
+      <div className="flex h-7 shrink-0 items-center justify-between pr-0.5 pl-2">
+        <h2 className="text-xs font-medium text-muted">{t('conversations')}</h2>
+        <IconButton icon={Plus} size="sm" label={t('newConversation')} shortcut="n" onClick={create} />
+      </div>
+      <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
+        {empty && (
+          <Button variant="ghost" onClick={create} className="w-full justify-start gap-2 px-2 font-normal text-muted [&>svg]:size-4" icon={MessageCircle}>
+            {t('startConversation')}
+          </Button>
+        )}
+        <Rows archived={false} offset={0} />
+        {anyArchived && (
+          <Disclosure title={<span className="pl-2">{t('archived')}</span>} className="pt-2">
+            <Rows archived offset={0} />
+          </Disclosure>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** One page of rows, followed on request by the next. */
+function Rows({ archived, offset }: { archived: boolean; offset: number }) {
+  const page = useThreadPage({ archived, offset, limit: pageSize });
+  const [expanded, setExpanded] = useState(false);
+  const next = offset + pageSize;
+  if (!page) return null;
+  return (
+    <>
+      {page.threads.map((thread) => (
+        <Row key={thread.id} thread={thread} />
+      ))}
+      {page.total > next &&
+        (expanded ? (
+          <Rows archived={archived} offset={next} />
+        ) : (
+          <Button variant="ghost" size="sm" className="text-muted" onClick={() => setExpanded(true)}>
+            {t('showMore')}
+          </Button>
+        ))}
+    </>
+  );
+}
+
+function Row({ thread }: { thread: Thread }) {
+  const { screen, id } = useRoute();
+  return (
+    <div className="group relative">
+      <NavLink href={href('thread', thread.id)} current={screen === 'thread' && id === thread.id} className="group-hover:pr-7 group-has-[button:focus,[aria-expanded=true]]:pr-7">
+        <span className="flex-1 truncate">{titleOf(thread)}</span>
+        {thread.running && (
+          <span role="img" aria-label={t('working')}>
+            <Spinner className="size-3 text-muted" />
+          </span>
+        )}
+      </NavLink>
+      <ThreadMenu thread={thread} size="sm" className="absolute top-0.5 right-0.5 opacity-0 group-hover:opacity-100 focus:opacity-100 aria-expanded:opacity-100" />
+    </div>
+  );
+}

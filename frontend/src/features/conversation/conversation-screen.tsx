@@ -1,0 +1,96 @@
+import { call, errorCode, useCommand, usePut } from '@/api';
+import { Badge, Button, EmptyState, FieldError, IconButton, Input, LoadError, useEdit, useRoute, useShortcut } from '@/ui';
+import { Archive, MessageCircle, MessageCircleOff, PanelRight, Target } from 'lucide-react';
+import { useState, type ComponentType, type ReactNode } from 'react';
+import { Composer } from './composer';
+import { GoalBar } from './goal-bar';
+import { GoalEditor } from './goal-editor';
+import { t } from './strings';
+import { ThreadMenu } from './thread-menu';
+import { Transcript } from './transcript';
+import { titleOf, useCreateThread, useThread, useThreadGoal, type Thread } from './use-thread';
+
+/** The parts of the screen that other features supply. */
+interface Slots {
+  Board: ComponentType<{ threadId: string }>;
+  /** Offers the ways to connect a model; undefined once there is one. */
+  connectModel: ReactNode;
+}
+
+export function ConversationScreen(slots: Slots) {
+  const { id } = useRoute();
+  const create = useCreateThread();
+  const [boardShown, setBoardShown] = useState(() => matchMedia('(min-width: 1100px)').matches);
+  if (id) return <Conversation key={id} threadId={id} boardShown={boardShown} onToggleBoard={() => setBoardShown(!boardShown)} {...slots} />;
+  return (
+    <EmptyState icon={MessageCircle} title={t('emptyTitle')} description={t('emptyHint')}>
+      <Button variant="primary" onClick={create}>
+        {t('newConversation')}
+      </Button>
+    </EmptyState>
+  );
+}
+
+interface ConversationProps extends Slots {
+  threadId: string;
+  boardShown: boolean;
+  onToggleBoard: () => void;
+}
+
+function Conversation({ threadId, boardShown, onToggleBoard, Board, connectModel }: ConversationProps) {
+  const { data: thread, error, refetch } = useThread(threadId);
+  const goal = useThreadGoal(threadId);
+  useShortcut({ keys: 'b', label: t('toggleBoard'), group: t('conversation') }, onToggleBoard);
+
+  if (thread?.deleted || errorCode(error) === 'not_found') return <Gone threadId={threadId} />;
+  if (!thread) return error && <LoadError error={error} onRetry={refetch} />;
+  return (
+    <div className="flex min-h-0 flex-1">
+      <div className="@container flex min-w-0 flex-1 flex-col">
+        <header className="flex h-11 shrink-0 items-center gap-1 border-b px-2">
+          <Title thread={thread} />
+          {thread.archived && <Badge icon={Archive}>{t('archived')}</Badge>}
+          {!goal && (
+            <GoalEditor threadId={threadId}>
+              <Button variant="ghost" icon={Target}>
+                {t('setGoal')}
+              </Button>
+            </GoalEditor>
+          )}
+          <ThreadMenu thread={thread} />
+          <IconButton icon={PanelRight} label={t('toggleBoard')} shortcut="b" aria-expanded={boardShown} onClick={onToggleBoard} className="aria-expanded:not-hover:bg-transparent" />
+        </header>
+        {goal && <GoalBar thread={thread} goal={goal} />}
+        <Transcript thread={thread} goal={goal} connectModel={connectModel} />
+        <Composer thread={thread} />
+      </div>
+      {boardShown && (
+        <aside aria-label={t('board')} className="flex w-70 shrink-0 flex-col border-l">
+          <Board threadId={threadId} />
+        </aside>
+      )}
+    </div>
+  );
+}
+
+function Title({ thread }: { thread: Thread }) {
+  const put = usePut();
+  const threadId = thread.id;
+  const { field, error } = useEdit(thread.title, async (title) => put('thread.get', { threadId }, await call('thread.rename', { threadId, title })));
+  return (
+    <>
+      <h1 className="sr-only">{titleOf(thread)}</h1>
+      <Input bare aria-label={t('title')} placeholder={t('untitled')} spellCheck={false} className="h-7 flex-1 truncate rounded-md px-2 font-medium transition hover:bg-hover focus:bg-hover" {...field} />
+      <FieldError error={error} className="mt-0 line-clamp-2 max-w-1/2" />
+    </>
+  );
+}
+
+function Gone({ threadId }: { threadId: string }) {
+  const restore = useCommand('thread.restore');
+  return (
+    <EmptyState icon={MessageCircleOff} title={t('goneTitle')} description={t('goneHint')}>
+      <Button onClick={() => restore.mutate({ threadId })}>{t('restore')}</Button>
+    </EmptyState>
+  );
+}

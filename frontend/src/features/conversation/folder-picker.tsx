@@ -1,0 +1,32 @@
+import { call, usePut } from '@/api';
+import { BrowseButton, Button, FieldError, Input, Popover, useEdit } from '@/ui';
+import { Folder } from 'lucide-react';
+import { t } from './strings';
+import type { Thread } from './use-thread';
+
+/** Chooses the folder that the agent's file tools and commands work in. */
+export function FolderPicker({ thread: { id: threadId, folder } }: { thread: Thread }) {
+  const put = usePut();
+  const save = async (path: string) => put('thread.get', { threadId }, await call('thread.setFolder', { threadId, folder: path.trim() }));
+  const { field, error } = useEdit(folder, save);
+  const name = folder.split(/[\\/]/).findLast(Boolean);
+  return (
+    <Popover
+      label={t('folder')}
+      side="top"
+      className="w-88"
+      trigger={
+        <Button variant="ghost" size="sm" icon={Folder} className="min-w-0 shrink font-normal text-muted">
+          <span className="truncate">{name ?? t('folder')}</span>
+        </Button>
+      }
+    >
+      <div className="flex gap-1.5">
+        <Input aria-label={t('folder')} placeholder={t('folderPlaceholder')} spellCheck={false} {...field} />
+        <BrowseButton onPick={save} />
+      </div>
+      <FieldError error={error} />
+      <p className="mt-2 text-xs text-muted">{t('folderHint')}</p>
+    </Popover>
+  );
+}

@@ -1,0 +1,133 @@
+import { useCommand, useSettings, type Reason } from '@/api';
+import { formatCompact, formatMoney, formatNumber } from '@/i18n';
+import { Badge, Button, IconButton, Menu, MenuItem, MenuSeparator, Meter } from '@/ui';
+import { CircleCheck, CircleDot, CirclePause, Ellipsis, FastForward, Gauge, Pause, Play, X } from 'lucide-react';
+import { BudgetEditor } from './budget-editor';
+import { GoalEditor } from './goal-editor';
+import { t } from './goal-strings';
+import type { Thread, ThreadGoal } from './use-thread';
+
+const looks = {
+  active: { tone: 'accent', icon: CircleDot },
+  paused: { tone: 'neutral', icon: CirclePause },
+  budget_limited: { tone: 'warning', icon: Gauge },
+  complete: { tone: 'success', icon: CircleCheck },
+} as const;
+
+interface GoalProps {
+  thread: Thread;
+  goal: ThreadGoal;
+}
+
+/** Always shows the goal's status and spend, and why work has stopped. */
+export function GoalBar({ thread, goal }: GoalProps) {
+  const why = whyStopped({ thread, goal });
+  return (
+    <section aria-label={t('goal')} className="shrink-0 border-b bg-sunken py-1.5 pr-2 pl-4">
+      <div className="flex items-center gap-1">
+        <Badge {...looks[goal.status]}>{t(goal.status)}</Badge>
+        <GoalEditor threadId={goal.threadId} goal={goal}>
+          <Button variant="ghost" title={t('editGoal')} className="mr-auto min-w-0 shrink px-1.5 text-ink">
+            <span className="truncate">{goal.objective}</span>
+          </Button>
+        </GoalEditor>
+        <GoalControls thread={thread} goal={goal} />
+      </div>
+      <div className="flex flex-wrap items-center gap-x-3 py-1 text-xs text-muted">
+        <Spend goal={goal} />
+        {goal.budgetByAgent && <span>{t('setByAgent')}</span>}
+        {why && (
+          <span role="status" title={why} className="ml-auto min-w-0 truncate pr-1.5">
+            {why}
+          </span>
+        )}
+      </div>
+    </section>
+  );
+}
+
+const stops: Partial<Record<Reason, Parameters<typeof t>[0] & `stop_${string}`>> = {
+  waiting: 'stop_waiting',
+  held: 'stop_held',
+  rate_limited: 'stop_rateLimited',
+  step_limit: 'stop_stepLimit',
+  repeating: 'stop_repeating',
+  no_model: 'stop_noModel',
+  failed: 'stop_failed',
+  cut: 'stop_cut',
+};
+
+function whyStopped({ thread, goal }: GoalProps): string | undefined {
+  if (goal.tokensNeeded > 0) return t('needsMore', { tokens: formatNumber(goal.tokensNeeded) });
+  if (goal.status === 'complete') return goal.summary;
+  if (goal.status === 'budget_limited') return t('budgetSpent');
+  if (goal.status === 'paused') return t('pausedHint');
+  if (thread.running) return thread.wait && t('waitingToRetry');
+  const stop = thread.outcome && stops[thread.outcome.reason];
+  if (stop) return t(stop);
+  return goal.continuationSuppressed ? t('stop_waiting') : undefined;
+}
+
+function Spend({ goal }: { goal: ThreadGoal }) {
+  const { currency } = useSettings().model;
+  const { tokenBudget, tokensUsed, cost } = goal;
+  const used = `${goal.tokensEstimated > 0 ? '≈' : ''}${formatCompact(tokensUsed)}`;
+  const spend = tokenBudget === undefined ? t('spentNoBudget', { used }) : t('spentOfBudget', { used, budget: formatCompact(tokenBudget) });
+  return (
+    <>
+      {tokenBudget !== undefined && <Meter label={t('budget')} value={tokensUsed} max={tokenBudget} tone={goal.status === 'budget_limited' ? 'warning' : 'accent'} className="w-24" />}
+      <span className="text-soft tabular-nums">
+        {spend}
+        {cost > 0 && ` · ${formatMoney(cost, currency)}`}
+      </span>
+    </>
+  );
+}
+
+function GoalControls({ thread, goal }: GoalProps) {
+  const ref = { threadId: thread.id };
+  const pause = useCommand('thread.pauseGoal');
+  const resume = useCommand('thread.resumeGoal');
+  const retry = useCommand('thread.retry');
+  const complete = useCommand('thread.completeGoal');
+  const clear = useCommand('thread.clearGoal');
+  const runUntilDone = useCommand('thread.runUntilDone');
+  const isChat = thread.kind === 'chat';
+  // Pausing stopped a turn, so resuming takes it up again.
+  const resumeWork = () => (isChat && thread.outcome?.reason === 'stopped' ? retry : resume).mutate(ref);
+
+  const runButton = (
+    <Button variant="ghost" size="sm" icon={FastForward} aria-pressed={goal.untilDone} onClick={goal.tokenBudget === undefined ? undefined : () => runUntilDone.mutate({ ...ref, on: !goal.untilDone })} className="aria-pressed:bg-accent/10 aria-pressed:text-accent">
+      <span className="@max-lg:sr-only">{t('runUntilDone')}</span>
+    </Button>
+  );
+  return (
+    <>
+      {goal.status === 'active' && isChat && (goal.tokenBudget === undefined ? <BudgetEditor goal={goal} thenRun={() => runUntilDone.mutate(ref)}>{runButton}</BudgetEditor> : runButton)}
+      {goal.status === 'active' && (
+        <Button variant="ghost" size="sm" icon={Pause} onClick={() => pause.mutate(ref)}>
+          {t('pause')}
+        </Button>
+      )}
+      {goal.status === 'paused' && (
+        <Button variant="ghost" size="sm" icon={Play} onClick={resumeWork}>
+          {t('resume')}
+        </Button>
+      )}
+      <BudgetEditor goal={goal}>
+        <Button variant="ghost" size="sm" icon={Gauge}>
+          <span className="@max-lg:sr-only">{t('budget')}</span>
+        </Button>
+      </BudgetEditor>
+      <Menu trigger={<IconButton icon={Ellipsis} label={t('goalActions')} />}>
+        <MenuItem icon={CircleCheck} disabled={goal.status === 'complete'} onSelect={() => complete.mutate(ref)}>
+          {t('markComplete')}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={X} danger onSelect={() => clear.mutate(ref)}>
+          {t('clearGoal')}
+        </MenuItem>
+      </Menu>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { query, useCommand } from '@/api';
+import { Button, FieldError, Input, Popover, Select, Textarea, useDraft } from '@/ui';
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
+import { parseTokens } from './budget-editor';
+import { t } from './goal-strings';
+import type { ThreadGoal } from './use-thread';
+
+interface GoalEditorProps {
+  threadId: string;
+  goal?: ThreadGoal;
+  /** The button that opens it. */
+  children: ReactElement;
+}
+
+/** Sets or rewords a conversation's goal, and links it to a long-term one. */
+export function GoalEditor({ children, ...props }: GoalEditorProps) {
+  const [open, setOpen] = useState(false);
+  return (
+    <Popover label={t('goal')} trigger={children} open={open} onOpenChange={setOpen} align={props.goal ? 'start' : 'end'} className="w-96">
+      <GoalForm {...props} onDone={() => setOpen(false)} />
+    </Popover>
+  );
+}
+
+function GoalForm({ threadId, goal, onDone }: Omit<GoalEditorProps, 'children'> & { onDone: () => void }) {
+  const [draft, setDraft] = useDraft(`objective:${threadId}`);
+  const [objective, setObjective] = useState(draft || (goal?.objective ?? ''));
+  const [goalId, setGoalId] = useState(goal?.goalId ?? '');
+  const [budget, setBudget] = useState('');
+  const [invalid, setInvalid] = useState(false);
+  const list = useQuery(query('goal.list', {})).data;
+  const longTerm = list ? [...list.goals, ...list.achieved.filter(({ id }) => id === goalId)] : [];
+  const setGoal = useCommand('thread.setGoal', {
+    meta: { inline: true },
+    onSuccess() {
+      setDraft('');
+      onDone();
+    },
+  });
+
+  function save() {
+    const tokenBudget = parseTokens(budget);
+    const unreadable = budget.trim() !== '' && tokenBudget === undefined;
+    setInvalid(unreadable);
+    if (!unreadable) setGoal.mutate({ threadId, objective, goalId, tokenBudget });
+  }
+
+  return (
+    <div className="space-y-3">
+      <label className="block font-medium">
+        {t('objective')}
+        <Textarea
+          minRows={2}
+          maxRows={8}
+          className="mt-1.5 font-normal"
+          placeholder={t('objectivePlaceholder')}
+          value={objective}
+          onChange={({ target: { value } }) => {
+            setObjective(value);
+            setDraft(value);
+          }}
+          onEnter={save}
+        />
+      </label>
+      {goal?.summary && <p className="wrap-anywhere whitespace-pre-wrap text-soft">{goal.summary}</p>}
+      {longTerm.length > 0 && (
+        <label className="block font-medium">
+          {t('serves')}
+          <Select className="mt-1.5 flex w-full font-normal" value={goalId} onChange={setGoalId} placeholder={t('none')} options={[{ value: '', label: t('none') }, ...longTerm.map(({ id, text }) => ({ value: id, label: text }))]} />
+        </label>
+      )}
+      {!goal && (
+        <label className="block font-medium">
+          {t('tokenBudget')}
+          <Input className="mt-1.5 font-normal" placeholder={t('budgetOptional')} aria-invalid={invalid} value={budget} onChange={(event) => setBudget(event.target.value)} onEnter={save} />
+        </label>
+      )}
+      <FieldError error={invalid ? t('notTokens') : setGoal.error} />
+      <div className="flex justify-end">
+        <Button variant="primary" onClick={save}>
+          {t(goal?.status === 'complete' ? 'startAgain' : 'save')}
+        </Button>
+      </div>
+    </div>
+  );
+}

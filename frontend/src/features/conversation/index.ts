@@ -1,0 +1,2 @@
+export { ConversationList } from './conversation-list';
+export { ConversationScreen } from './conversation-screen';

@@ -1,0 +1,38 @@
+import { useLayoutEffect, useRef, useState, type RefObject } from 'react';
+
+const nearEndPx = 48;
+
+/** Keeps a scroller at its end as its one child grows, until the person scrolls up. */
+export function useFollowEnd(scroller: RefObject<HTMLElement | null>) {
+  const following = useRef(true);
+  const [atEnd, setAtEnd] = useState(true);
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element?.firstElementChild) return;
+    let lastTop = 0;
+    const onScroll = () => {
+      // Growth moves the end away too, so only an upward scroll counts as leaving it.
+      if (element.scrollHeight - element.scrollTop - element.clientHeight < nearEndPx) following.current = true;
+      else if (element.scrollTop < lastTop) following.current = false;
+      lastTop = element.scrollTop;
+      setAtEnd(following.current);
+    };
+    const resizes = new ResizeObserver(() => {
+      if (following.current) element.scrollTo({ top: element.scrollHeight });
+    });
+    resizes.observe(element);
+    resizes.observe(element.firstElementChild);
+    element.addEventListener('scroll', onScroll);
+    return () => {
+      resizes.disconnect();
+      element.removeEventListener('scroll', onScroll);
+    };
+  }, [scroller]);
+
+  function jumpToEnd() {
+    following.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }
+  return { atEnd, jumpToEnd };
+}

@@ -1,0 +1,57 @@
+import { call, query, useCommand, useEvent, usePut, useRefresh, type Result } from '@/api';
+import { href, navigate, parseRoute, toast } from '@/ui';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { t } from './strings';
+
+export type Thread = Result<'thread.get'>;
+export type ThreadGoal = NonNullable<Result<'thread.getGoal'>['goal']>;
+
+export const titleOf = (thread: Thread) => thread.title || t('untitled');
+
+export function useThread(threadId: string) {
+  const put = usePut();
+  useEvent('thread/updated', (thread) => thread.id === threadId && put('thread.get', { threadId }, thread));
+  return useQuery(query('thread.get', { threadId }));
+}
+
+export function useThreadGoal(threadId: string) {
+  const put = usePut();
+  useEvent('thread/goal/updated', (state) => state.threadId === threadId && put('thread.getGoal', { threadId }, state));
+  return useQuery(query('thread.getGoal', { threadId })).data?.goal ?? undefined;
+}
+
+export function useThreadPage(filter: { archived: boolean; offset: number; limit: number }) {
+  const refresh = useRefresh();
+  useEvent('thread/updated', () => refresh('thread.list', filter));
+  return useQuery({ ...query('thread.list', filter), placeholderData: keepPreviousData }).data;
+}
+
+export function useCreateThread() {
+  const put = usePut();
+  const { mutate } = useCommand('thread.create', {
+    onSuccess(thread) {
+      put('thread.get', { threadId: thread.id }, thread);
+      navigate(href('thread', thread.id));
+    },
+  });
+  return () => mutate({});
+}
+
+export function useThreadActions({ id: threadId, archived }: Thread) {
+  const archive = useCommand('thread.archive');
+  const remove = useCommand('thread.delete');
+  return {
+    toggleArchived() {
+      const undo = () => call('thread.archive', { threadId, archived });
+      toast.undoAfter(archive.mutateAsync({ threadId, archived: !archived }), t(archived ? 'unarchivedToast' : 'archivedToast'), undo);
+    },
+    remove() {
+      const wasOpen = parseRoute(location.hash).id === threadId;
+      if (wasOpen) navigate(href(''));
+      toast.undoAfter(remove.mutateAsync({ threadId }), t('deletedToast'), async () => {
+        await call('thread.restore', { threadId });
+        if (wasOpen) navigate(href('thread', threadId));
+      });
+    },
+  };
+}

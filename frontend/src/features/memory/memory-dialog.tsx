@@ -1,0 +1,88 @@
+import { call, errorCode, query, useCommand, type Result } from '@/api';
+import { Button, Dialog, FieldError, Markdown, Textarea, toast, useDraft } from '@/ui';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { t } from './strings';
+
+interface Closable {
+  onClose: () => void;
+}
+
+export function NewNoteDialog({ onClose }: Closable) {
+  const [text, setText] = useDraft('memory:new');
+  const save = useCommand('memory.save', {
+    meta: { inline: true },
+    onSuccess() {
+      setText('');
+      onClose();
+    },
+  });
+  const footer = (
+    <Button variant="primary" busy={save.isPending} onClick={() => save.mutate({ text })}>
+      {t('save')}
+    </Button>
+  );
+  return (
+    <Dialog title={t('newNote')} onClose={onClose} footer={footer} className="max-w-xl">
+      <Textarea minRows={5} aria-label={t('text')} placeholder={t('notePlaceholder')} value={text} onChange={(event) => setText(event.target.value)} />
+      <FieldError error={save.error} />
+    </Dialog>
+  );
+}
+
+export function MemoryDialog({ id, onClose }: Closable & { id: number }) {
+  const { data: entry, error, refetch } = useQuery({ ...query('memory.get', { id }), gcTime: 0 });
+  if (entry && entry.kind !== 'file') return <Editor entry={entry} onConflict={() => void refetch()} onClose={onClose} />;
+  if (!entry && !error) return null;
+  return (
+    <Dialog title={entry?.title ?? t('memory')} onClose={onClose} className="max-w-xl">
+      <FieldError error={error} />
+      {entry && (
+        <>
+          <p className="mb-3 text-xs wrap-anywhere text-muted">{t('readOnly', { path: entry.source })}</p>
+          <Markdown>{entry.text}</Markdown>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function Editor({ entry, onConflict, onClose }: Closable & { entry: Result<'memory.get'>; onConflict: () => void }) {
+  const { id } = entry;
+  const [draft, setDraft] = useDraft(`memory:${id}`);
+  const [text, setText] = useState(draft || entry.text);
+  const remove = useCommand('memory.delete', { onSuccess: onClose });
+  const edit = useCommand('memory.edit', {
+    meta: { inline: true },
+    onError: (error) => errorCode(error) === 'conflict' && onConflict(),
+    onSuccess() {
+      setDraft('');
+      onClose();
+    },
+  });
+  const footer = (
+    <>
+      <Button variant="danger" className="mr-auto -ml-2.5" onClick={() => toast.undoAfter(remove.mutateAsync({ id }), t('deleted'), () => call('memory.restore', { id }))}>
+        {t('delete')}
+      </Button>
+      <Button variant="primary" disabled={text === entry.text} busy={edit.isPending} onClick={() => edit.mutate({ id, text, previousText: entry.text })}>
+        {t('save')}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={entry.title || t(entry.kind)} onClose={onClose} footer={footer} className="max-w-xl">
+      <Textarea
+        minRows={5}
+        aria-label={t('text')}
+        value={text}
+        onChange={({ target: { value } }) => {
+          setText(value);
+          setDraft(value);
+        }}
+      />
+      <FieldError error={edit.error} />
+      <p className="mt-2 text-xs text-muted">{t(`by_${entry.author}`)}</p>
+    </Dialog>
+  );
+}

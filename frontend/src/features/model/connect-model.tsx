@@ -1,0 +1,77 @@
+import { useCommand, useUpdateSettings, type LocalServer } from '@/api';
+import { Button, CopyButton, Dialog, href, navigate, Spinner } from '@/ui';
+import { ChevronRight, KeyRound, Laptop, SquareTerminal, type LucideIcon } from 'lucide-react';
+import { useState } from 'react';
+import { t } from './strings';
+
+/** The three ways to get an agent, for a conversation that has none. */
+export function ConnectModel() {
+  const find = useCommand('model.findLocal');
+  const [mcpShown, setMcpShown] = useState(false);
+  return (
+    <section className="w-100 max-w-full">
+      <h2 className="text-center text-lg font-semibold">{t('connectTitle')}</h2>
+      <p className="mt-1 text-center text-muted">{t('connectHint')}</p>
+      <div className="mt-5 divide-y overflow-hidden rounded-xl border">
+        <div>
+          <Way icon={Laptop} title={t('findLocal')} hint={t('findLocalHint')} busy={find.isPending} onClick={() => find.mutate({})} />
+          {find.data && <LocalModels servers={find.data} />}
+        </div>
+        <Way icon={KeyRound} title={t('pasteKey')} hint={t('pasteKeyHint')} onClick={() => navigate(href('settings', 'model'))} />
+        <Way icon={SquareTerminal} title={t('useCodingAgent')} hint={t('useCodingAgentHint')} onClick={() => setMcpShown(true)} />
+      </div>
+      {mcpShown && <McpInstructions onClose={() => setMcpShown(false)} />}
+    </section>
+  );
+}
+
+interface WayProps {
+  icon: LucideIcon;
+  title: string;
+  hint: string;
+  busy?: boolean;
+  onClick: () => void;
+}
+
+function Way({ icon: Icon, title, hint, busy, onClick }: WayProps) {
+  return (
+    <button type="button" onClick={onClick} className="flex w-full items-center gap-3 px-4 py-3 text-left -outline-offset-2 transition hover:bg-hover">
+      <Icon className="size-4.5 text-muted" />
+      <span className="flex-1">
+        <span className="block font-medium">{title}</span>
+        <span className="block text-xs text-muted">{hint}</span>
+      </span>
+      {busy ? <Spinner className="text-muted" /> : <ChevronRight className="text-faint" />}
+    </button>
+  );
+}
+
+function LocalModels({ servers }: { servers: LocalServer[] }) {
+  const update = useUpdateSettings();
+  const found = servers.flatMap(({ preset, models }) => models.map((model) => ({ ...preset, server: preset.name, ...model })));
+  return (
+    <div role="status" className="max-h-48 overflow-y-auto pr-3 pb-3 pl-9">
+      {found.length === 0 && <p className="px-2.5 text-xs text-warning">{t(servers.length > 0 ? 'noLocalModels' : 'noLocalServer')}</p>}
+      {found.map(({ api, baseUrl, server, name, contextTokens }) => (
+        <Button key={baseUrl + name} variant="ghost" className="w-full justify-between" onClick={() => update({ model: { api, baseUrl, name, contextTokens: contextTokens || undefined } })}>
+          <span className="truncate text-accent">{name}</span>
+          <span className="text-xs font-normal text-muted">{server}</span>
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+const mcpConfig = JSON.stringify({ mcpServers: { cairn: { command: 'cairn', args: ['mcp'] } } }, null, 2);
+
+function McpInstructions({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title={t('useCodingAgent')} onClose={onClose}>
+      <p className="text-soft">{t('mcpInstructions')}</p>
+      <div className="relative mt-3">
+        <pre className="rounded-lg border bg-sunken p-3 font-mono text-xs leading-5">{mcpConfig}</pre>
+        <CopyButton text={mcpConfig} className="absolute top-2 right-2" />
+      </div>
+    </Dialog>
+  );
+}

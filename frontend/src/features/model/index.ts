@@ -1,0 +1,2 @@
+export { ConnectModel } from './connect-model';
+export { ModelSettings } from './model-settings';
