@@ -68,3 +68,32 @@ test('a hand-edited file shows at once, and a refusal keeps what was typed', asy
   await first.press('Enter');
   await expect.poll(() => readFile(file, 'utf8')).toContain('Mine');
 });
+
+test('Reflect says what it sends, then shows each change with its reason, source and Undo', async ({
+  page,
+  open,
+  cairn,
+  model,
+}) => {
+  const note = await cairn.call('memory.save', { text: 'I signed up for the Berlin marathon' });
+  const change = {
+    action: 'add',
+    text: 'Run the Berlin marathon',
+    cites: [`n${note.id}`],
+    reason: 'You signed up.',
+  };
+  model.reply({ text: JSON.stringify({ changes: [change] }) });
+  await open('#/goals');
+  await page.getByRole('button', { name: 'Reflect' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/Sent to scripted at 127\.0\.0\.1.*1 note/);
+  expect(model.requests).toHaveLength(0);
+  await page.getByRole('button', { name: 'Reflect now' }).click();
+
+  const log = page.getByRole('region', { name: 'Last reflection' });
+  await expect(page.getByRole('textbox', { name: 'Goal g1' })).toHaveValue(change.text);
+  await expect(log).toContainText(/You signed up\..*I signed up for the Berlin marathon/);
+  await log.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByRole('textbox', { name: 'Goal g1' })).toBeHidden();
+  await log.getByRole('link', { name: 'Note' }).click();
+  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue(note.text);
+});

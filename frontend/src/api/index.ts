@@ -5,5 +5,5 @@ export { desktop } from './desktop';
 export { ApiError, errorCode, errorMessage } from './error';
 export { useConnection, useEvent } from './events';
 export { query, useCommand, useOptimistic, usePut, useRefresh } from './queries';
-export { settingsQuery, useSaveSettings, useSettings, useUpdateSettings } from './settings';
+export { settingsQuery, useHasModel, useSaveSettings, useSettings, useUpdateSettings } from './settings';
 export { adoptToken } from './token';

@@ -9,6 +9,12 @@ export function useSettings() {
   return useSuspenseQuery(settingsQuery).data.settings;
 }
 
+/** Whether the person has chosen a server and a model. */
+export function useHasModel(): boolean {
+  const { baseUrl, name } = useSettings().model;
+  return baseUrl !== '' && name !== '';
+}
+
 type Settings = Result<'settings.get'>['settings'];
 
 function patched(settings: Settings, patch: Params<'settings.update'>): Settings {

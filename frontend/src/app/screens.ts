@@ -3,6 +3,7 @@ import { GoalsScreen } from '@/features/goals';
 import { ListTodo, Settings, Sun, Target, type LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { SettingsScreen } from './settings-screen';
+import { ThreadScreen } from './thread-screen';
 import { t } from './strings';
 
 export interface Screen {
@@ -34,6 +35,7 @@ export const screens: Screen[] = [
     Component: GoalsScreen,
     entry: { place: 'intelligence', label: () => t('goals'), icon: Target, shortcut: 'g g' },
   },
+  { name: 'thread', Component: ThreadScreen },
   {
     name: 'tasks',
     Component: TasksScreen,

@@ -1,3 +1,4 @@
+import { HoldBanner } from '@/features/automation';
 import { href, navigate, Toaster, useRoute } from '@/ui';
 import { useEffect } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
@@ -16,6 +17,7 @@ export function Shell() {
     <div className="flex h-full">
       <Sidebar />
       <main className="my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-xl border bg-surface">
+        <HoldBanner />
         <ErrorBoundary FallbackComponent={Crash} resetKeys={[route]}>
           {screen && <screen.Component />}
         </ErrorBoundary>

@@ -1,3 +1,4 @@
+import { ConversationList } from '@/features/conversation';
 import { href, IconButton, navigate, NavLink, useRoute, useShortcut } from '@/ui';
 import { Keyboard } from 'lucide-react';
 import { useState } from 'react';
@@ -19,7 +20,9 @@ export function Sidebar() {
         {t('intelligence')}
       </h2>
       <Entries place="intelligence" />
-      <div className="mt-4 flex min-h-0 flex-1 flex-col"></div>
+      <div className="mt-4 flex min-h-0 flex-1 flex-col">
+        <ConversationList />
+      </div>
       <div className="flex items-end gap-1 pt-2">
         <div className="flex-1">
           <Entries place="bottom" />

@@ -48,11 +48,20 @@ export function formatRelative(time: Time, now = Date.now()): string {
 
 /** $1.25, or $0.0042: a single request often costs less than a cent. */
 export function formatMoney(amount: number, currency: string): string {
-  return amount.toLocaleString(currentLanguage(), { style: 'currency', currency, maximumFractionDigits: amount < 0.1 ? 4 : 2, minimumFractionDigits: 2 });
+  return amount.toLocaleString(currentLanguage(), {
+    style: 'currency',
+    currency,
+    maximumFractionDigits: amount < 0.1 ? 4 : 2,
+    minimumFractionDigits: 2,
+  });
 }
 
 /** 45 sec, 12 min, 1.5 hr */
 export function formatDuration(seconds: number): string {
   const [unit, size] = secondsIn.slice(-2).find(([, length]) => seconds >= length) ?? ['second', 1];
-  return (seconds / size).toLocaleString(currentLanguage(), { style: 'unit', unit, maximumFractionDigits: unit === 'hour' ? 1 : 0 });
+  return (seconds / size).toLocaleString(currentLanguage(), {
+    style: 'unit',
+    unit,
+    maximumFractionDigits: unit === 'hour' ? 1 : 0,
+  });
 }

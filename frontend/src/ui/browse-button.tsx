@@ -11,5 +11,13 @@ export function BrowseButton({ onPick }: { onPick: (path: string) => unknown }) 
     const path = await desktop?.PickFolder();
     if (path) await onPick(path);
   };
-  return <IconButton icon={FolderOpen} variant="secondary" size="lg" label={t('browse')} onClick={() => void browse().catch(toast.error)} />;
+  return (
+    <IconButton
+      icon={FolderOpen}
+      variant="secondary"
+      size="lg"
+      label={t('browse')}
+      onClick={() => void browse().catch(toast.error)}
+    />
+  );
 }

@@ -20,12 +20,28 @@ export function AutomationSettings() {
           value={budget.dailyUnattendedTokens}
           onSave={(dailyUnattendedTokens) => save({ budget: { dailyUnattendedTokens } })}
         />
-        <SwitchRow label={t('pauseAll')} hint={t('pauseAllHint')} value={dispatcher.paused} onChange={(paused) => update({ dispatcher: { paused } })} />
+        <SwitchRow
+          label={t('pauseAll')}
+          hint={t('pauseAllHint')}
+          value={dispatcher.paused}
+          onChange={(paused) => update({ dispatcher: { paused } })}
+        />
       </FormGroup>
       <FormGroup title={t('continuation')}>
-        <SwitchRow label={t('continueIdle')} hint={t('continueIdleHint')} value={heartbeat.goalContinuationEnabled} onChange={(goalContinuationEnabled) => update({ heartbeat: { goalContinuationEnabled } })} />
+        <SwitchRow
+          label={t('continueIdle')}
+          hint={t('continueIdleHint')}
+          value={heartbeat.goalContinuationEnabled}
+          onChange={(goalContinuationEnabled) => update({ heartbeat: { goalContinuationEnabled } })}
+        />
         {heartbeat.goalContinuationEnabled && (
-          <TextRow label={t('idleFor')} hint={t('idleForHint')} className="w-32 text-right" value={heartbeat.goalIdle} onSave={(goalIdle) => save({ heartbeat: { goalIdle } })} />
+          <TextRow
+            label={t('idleFor')}
+            hint={t('idleForHint')}
+            className="w-32 text-right"
+            value={heartbeat.goalIdle}
+            onSave={(goalIdle) => save({ heartbeat: { goalIdle } })}
+          />
         )}
       </FormGroup>
       <ReflectionSchedule />

@@ -18,7 +18,11 @@ export function HoldBanner() {
       className="shrink-0 rounded-none border-x-0 border-t-0 px-4"
       action={
         <>
-          <Button size="sm" variant="ghost" onClick={() => navigate(href('settings', byProvider ? 'model' : 'automation'))}>
+          <Button
+            size="sm"
+            variant="ghost"
+            onClick={() => navigate(href('settings', byProvider ? 'model' : 'automation'))}
+          >
             {t('openSettings')}
           </Button>
           {byProvider && (

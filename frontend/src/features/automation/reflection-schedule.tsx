@@ -15,7 +15,8 @@ export function ReflectionSchedule() {
   const { schedule } = useSettings().reflection;
   const update = useUpdateSettings();
   const save = useSaveSettings();
-  const next = useQuery({ ...query('schedule.preview', { cron: schedule }), enabled: schedule !== '' }).data?.times;
+  const next = useQuery({ ...query('schedule.preview', { cron: schedule }), enabled: schedule !== '' }).data
+    ?.times;
   return (
     <FormGroup title={t('reflection')}>
       <FormRow label={t('schedule')} hint={t('scheduleHint')}>

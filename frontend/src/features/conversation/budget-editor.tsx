@@ -16,7 +16,14 @@ interface BudgetEditorProps {
 export function BudgetEditor({ children, ...props }: BudgetEditorProps) {
   const [open, setOpen] = useState(false);
   return (
-    <Popover label={t('budget')} trigger={children} open={open} onOpenChange={setOpen} align="end" className="w-76">
+    <Popover
+      label={t('budget')}
+      trigger={children}
+      open={open}
+      onOpenChange={setOpen}
+      align="end"
+      className="w-76"
+    >
       <BudgetForm {...props} onDone={() => setOpen(false)} />
     </Popover>
   );
@@ -64,7 +71,14 @@ function BudgetForm({ goal, thenRun, onDone }: Omit<BudgetEditorProps, 'children
     <>
       <label className="block font-medium">
         {t('tokenBudget')}
-        <Input className="mt-1.5 font-normal tabular-nums" placeholder={t('budgetExample')} aria-invalid={invalid} value={text} onChange={(event) => setText(event.target.value)} onEnter={save} />
+        <Input
+          className="mt-1.5 font-normal tabular-nums"
+          placeholder={t('budgetExample')}
+          aria-invalid={invalid}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onEnter={save}
+        />
       </label>
       <FieldError error={invalid ? t('notTokens') : setBudget.error} />
       <p className="mt-1.5 text-xs text-muted">{t(thenRun ? 'runNeedsBudget' : 'budgetHint')}</p>

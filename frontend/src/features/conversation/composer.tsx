@@ -48,13 +48,35 @@ export function Composer({ thread }: { thread: Thread }) {
           onEscape={() => input.current?.blur()}
         />
         <div className="flex items-center gap-1 p-2">
-          <a href={href('settings', 'model')} className="cursor-default truncate rounded-md px-2 py-1 text-xs text-muted transition hover:bg-hover hover:text-ink">
+          <a
+            href={href('settings', 'model')}
+            className="cursor-default truncate rounded-md px-2 py-1 text-xs text-muted transition hover:bg-hover hover:text-ink"
+          >
             {model.name || t('noModel')}
           </a>
           <FolderPicker thread={thread} />
           <div className="ml-auto flex gap-1.5">
-            {thread.running && <IconButton icon={Square} variant="secondary" label={t('stop')} shortcut="$mod+." onClick={stop} className="rounded-full [&>svg]:size-2.5 [&>svg]:fill-current" />}
-            {(hasText || !thread.running) && <IconButton icon={ArrowUp} variant="primary" label={t('send')} shortcut="Enter" disabled={!hasText} onClick={submit} className="rounded-full" />}
+            {thread.running && (
+              <IconButton
+                icon={Square}
+                variant="secondary"
+                label={t('stop')}
+                shortcut="$mod+."
+                onClick={stop}
+                className="rounded-full [&>svg]:size-2.5 [&>svg]:fill-current"
+              />
+            )}
+            {(hasText || !thread.running) && (
+              <IconButton
+                icon={ArrowUp}
+                variant="primary"
+                label={t('send')}
+                shortcut="Enter"
+                disabled={!hasText}
+                onClick={submit}
+                className="rounded-full"
+              />
+            )}
           </div>
         </div>
       </div>

@@ -21,7 +21,12 @@ export function ConversationList() {
       </div>
       <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
         {empty && (
-          <Button variant="ghost" onClick={create} className="w-full justify-start gap-2 px-2 font-normal text-muted [&>svg]:size-4" icon={MessageCircle}>
+          <Button
+            variant="ghost"
+            onClick={create}
+            className="w-full justify-start gap-2 px-2 font-normal text-muted [&>svg]:size-4"
+            icon={MessageCircle}
+          >
             {t('startConversation')}
           </Button>
         )}
@@ -63,7 +68,11 @@ function Row({ thread }: { thread: Thread }) {
   const { screen, id } = useRoute();
   return (
     <div className="group relative">
-      <NavLink href={href('thread', thread.id)} current={screen === 'thread' && id === thread.id} className="group-hover:pr-7 group-has-[button:focus,[aria-expanded=true]]:pr-7">
+      <NavLink
+        href={href('thread', thread.id)}
+        current={screen === 'thread' && id === thread.id}
+        className="group-hover:pr-7 group-has-[button:focus,[aria-expanded=true]]:pr-7"
+      >
         <span className="flex-1 truncate">{titleOf(thread)}</span>
         {thread.running && (
           <span role="img" aria-label={t('working')}>
@@ -71,7 +80,11 @@ function Row({ thread }: { thread: Thread }) {
           </span>
         )}
       </NavLink>
-      <ThreadMenu thread={thread} size="sm" className="absolute top-0.5 right-0.5 opacity-0 group-hover:opacity-100 focus:opacity-100 aria-expanded:opacity-100" />
+      <ThreadMenu
+        thread={thread}
+        size="sm"
+        className="absolute top-0.5 right-0.5 opacity-0 group-hover:opacity-100 focus:opacity-100 aria-expanded:opacity-100"
+      />
     </div>
   );
 }

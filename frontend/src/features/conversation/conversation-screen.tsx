@@ -1,5 +1,16 @@
 import { call, errorCode, useCommand, usePut } from '@/api';
-import { Badge, Button, EmptyState, FieldError, IconButton, Input, LoadError, useEdit, useRoute, useShortcut } from '@/ui';
+import {
+  Badge,
+  Button,
+  EmptyState,
+  FieldError,
+  IconButton,
+  Input,
+  LoadError,
+  useEdit,
+  useRoute,
+  useShortcut,
+} from '@/ui';
 import { Archive, MessageCircle, MessageCircleOff, PanelRight, Target } from 'lucide-react';
 import { useState, type ComponentType, type ReactNode } from 'react';
 import { Composer } from './composer';
@@ -21,7 +32,16 @@ export function ConversationScreen(slots: Slots) {
   const { id } = useRoute();
   const create = useCreateThread();
   const [boardShown, setBoardShown] = useState(() => matchMedia('(min-width: 1100px)').matches);
-  if (id) return <Conversation key={id} threadId={id} boardShown={boardShown} onToggleBoard={() => setBoardShown(!boardShown)} {...slots} />;
+  if (id)
+    return (
+      <Conversation
+        key={id}
+        threadId={id}
+        boardShown={boardShown}
+        onToggleBoard={() => setBoardShown(!boardShown)}
+        {...slots}
+      />
+    );
   return (
     <EmptyState icon={MessageCircle} title={t('emptyTitle')} description={t('emptyHint')}>
       <Button variant="primary" onClick={create}>
@@ -58,7 +78,14 @@ function Conversation({ threadId, boardShown, onToggleBoard, Board, connectModel
             </GoalEditor>
           )}
           <ThreadMenu thread={thread} />
-          <IconButton icon={PanelRight} label={t('toggleBoard')} shortcut="b" aria-expanded={boardShown} onClick={onToggleBoard} className="aria-expanded:not-hover:bg-transparent" />
+          <IconButton
+            icon={PanelRight}
+            label={t('toggleBoard')}
+            shortcut="b"
+            aria-expanded={boardShown}
+            onClick={onToggleBoard}
+            className="aria-expanded:not-hover:bg-transparent"
+          />
         </header>
         {goal && <GoalBar thread={thread} goal={goal} />}
         <Transcript thread={thread} goal={goal} connectModel={connectModel} />
@@ -76,11 +103,20 @@ function Conversation({ threadId, boardShown, onToggleBoard, Board, connectModel
 function Title({ thread }: { thread: Thread }) {
   const put = usePut();
   const threadId = thread.id;
-  const { field, error } = useEdit(thread.title, async (title) => put('thread.get', { threadId }, await call('thread.rename', { threadId, title })));
+  const { field, error } = useEdit(thread.title, async (title) =>
+    put('thread.get', { threadId }, await call('thread.rename', { threadId, title })),
+  );
   return (
     <>
       <h1 className="sr-only">{titleOf(thread)}</h1>
-      <Input bare aria-label={t('title')} placeholder={t('untitled')} spellCheck={false} className="h-7 flex-1 truncate rounded-md px-2 font-medium transition hover:bg-hover focus:bg-hover" {...field} />
+      <Input
+        bare
+        aria-label={t('title')}
+        placeholder={t('untitled')}
+        spellCheck={false}
+        className="h-7 flex-1 truncate rounded-md px-2 font-medium transition hover:bg-hover focus:bg-hover"
+        {...field}
+      />
       <FieldError error={error} className="mt-0 line-clamp-2 max-w-1/2" />
     </>
   );

@@ -19,7 +19,9 @@ export function FoldRow({ icon, label, detail, children }: FoldRowProps) {
         {detail && <span className="truncate">{detail}</span>}
         <ChevronRight className="-ml-1 text-faint opacity-0 transition group-hover:opacity-100 group-focus-visible:opacity-100 group-aria-expanded:rotate-90 group-aria-expanded:opacity-100" />
       </Collapsible.Trigger>
-      <Collapsible.Content className="mb-2 ml-1.5 space-y-2 border-l py-1 pl-4 text-soft">{children}</Collapsible.Content>
+      <Collapsible.Content className="mb-2 ml-1.5 space-y-2 border-l py-1 pl-4 text-soft">
+        {children}
+      </Collapsible.Content>
     </Collapsible.Root>
   );
 }

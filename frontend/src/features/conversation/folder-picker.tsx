@@ -7,7 +7,8 @@ import type { Thread } from './use-thread';
 /** Chooses the folder that the agent's file tools and commands work in. */
 export function FolderPicker({ thread: { id: threadId, folder } }: { thread: Thread }) {
   const put = usePut();
-  const save = async (path: string) => put('thread.get', { threadId }, await call('thread.setFolder', { threadId, folder: path.trim() }));
+  const save = async (path: string) =>
+    put('thread.get', { threadId }, await call('thread.setFolder', { threadId, folder: path.trim() }));
   const { field, error } = useEdit(folder, save);
   const name = folder.split(/[\\/]/).findLast(Boolean);
   return (

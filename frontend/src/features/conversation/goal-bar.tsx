@@ -1,7 +1,17 @@
 import { useCommand, useSettings, type Reason } from '@/api';
 import { formatCompact, formatMoney, formatNumber } from '@/i18n';
 import { Badge, Button, IconButton, Menu, MenuItem, MenuSeparator, Meter } from '@/ui';
-import { CircleCheck, CircleDot, CirclePause, Ellipsis, FastForward, Gauge, Pause, Play, X } from 'lucide-react';
+import {
+  CircleCheck,
+  CircleDot,
+  CirclePause,
+  Ellipsis,
+  FastForward,
+  Gauge,
+  Pause,
+  Play,
+  X,
+} from 'lucide-react';
 import { BudgetEditor } from './budget-editor';
 import { GoalEditor } from './goal-editor';
 import { t } from './goal-strings';
@@ -72,10 +82,21 @@ function Spend({ goal }: { goal: ThreadGoal }) {
   const { currency } = useSettings().model;
   const { tokenBudget, tokensUsed, cost } = goal;
   const used = `${goal.tokensEstimated > 0 ? '≈' : ''}${formatCompact(tokensUsed)}`;
-  const spend = tokenBudget === undefined ? t('spentNoBudget', { used }) : t('spentOfBudget', { used, budget: formatCompact(tokenBudget) });
+  const spend =
+    tokenBudget === undefined
+      ? t('spentNoBudget', { used })
+      : t('spentOfBudget', { used, budget: formatCompact(tokenBudget) });
   return (
     <>
-      {tokenBudget !== undefined && <Meter label={t('budget')} value={tokensUsed} max={tokenBudget} tone={goal.status === 'budget_limited' ? 'warning' : 'accent'} className="w-24" />}
+      {tokenBudget !== undefined && (
+        <Meter
+          label={t('budget')}
+          value={tokensUsed}
+          max={tokenBudget}
+          tone={goal.status === 'budget_limited' ? 'warning' : 'accent'}
+          className="w-24"
+        />
+      )}
       <span className="text-soft tabular-nums">
         {spend}
         {cost > 0 && ` · ${formatMoney(cost, currency)}`}
@@ -97,13 +118,32 @@ function GoalControls({ thread, goal }: GoalProps) {
   const resumeWork = () => (isChat && thread.outcome?.reason === 'stopped' ? retry : resume).mutate(ref);
 
   const runButton = (
-    <Button variant="ghost" size="sm" icon={FastForward} aria-pressed={goal.untilDone} onClick={goal.tokenBudget === undefined ? undefined : () => runUntilDone.mutate({ ...ref, on: !goal.untilDone })} className="aria-pressed:bg-accent/10 aria-pressed:text-accent">
+    <Button
+      variant="ghost"
+      size="sm"
+      icon={FastForward}
+      aria-pressed={goal.untilDone}
+      onClick={
+        goal.tokenBudget === undefined
+          ? undefined
+          : () => runUntilDone.mutate({ ...ref, on: !goal.untilDone })
+      }
+      className="aria-pressed:bg-accent/10 aria-pressed:text-accent"
+    >
       <span className="@max-lg:sr-only">{t('runUntilDone')}</span>
     </Button>
   );
   return (
     <>
-      {goal.status === 'active' && isChat && (goal.tokenBudget === undefined ? <BudgetEditor goal={goal} thenRun={() => runUntilDone.mutate(ref)}>{runButton}</BudgetEditor> : runButton)}
+      {goal.status === 'active' &&
+        isChat &&
+        (goal.tokenBudget === undefined ? (
+          <BudgetEditor goal={goal} thenRun={() => runUntilDone.mutate(ref)}>
+            {runButton}
+          </BudgetEditor>
+        ) : (
+          runButton
+        ))}
       {goal.status === 'active' && (
         <Button variant="ghost" size="sm" icon={Pause} onClick={() => pause.mutate(ref)}>
           {t('pause')}
@@ -120,7 +160,11 @@ function GoalControls({ thread, goal }: GoalProps) {
         </Button>
       </BudgetEditor>
       <Menu trigger={<IconButton icon={Ellipsis} label={t('goalActions')} />}>
-        <MenuItem icon={CircleCheck} disabled={goal.status === 'complete'} onSelect={() => complete.mutate(ref)}>
+        <MenuItem
+          icon={CircleCheck}
+          disabled={goal.status === 'complete'}
+          onSelect={() => complete.mutate(ref)}
+        >
           {t('markComplete')}
         </MenuItem>
         <MenuSeparator />

@@ -17,7 +17,14 @@ interface GoalEditorProps {
 export function GoalEditor({ children, ...props }: GoalEditorProps) {
   const [open, setOpen] = useState(false);
   return (
-    <Popover label={t('goal')} trigger={children} open={open} onOpenChange={setOpen} align={props.goal ? 'start' : 'end'} className="w-96">
+    <Popover
+      label={t('goal')}
+      trigger={children}
+      open={open}
+      onOpenChange={setOpen}
+      align={props.goal ? 'start' : 'end'}
+      className="w-96"
+    >
       <GoalForm {...props} onDone={() => setOpen(false)} />
     </Popover>
   );
@@ -67,13 +74,29 @@ function GoalForm({ threadId, goal, onDone }: Omit<GoalEditorProps, 'children'> 
       {longTerm.length > 0 && (
         <label className="block font-medium">
           {t('serves')}
-          <Select className="mt-1.5 flex w-full font-normal" value={goalId} onChange={setGoalId} placeholder={t('none')} options={[{ value: '', label: t('none') }, ...longTerm.map(({ id, text }) => ({ value: id, label: text }))]} />
+          <Select
+            className="mt-1.5 flex w-full font-normal"
+            value={goalId}
+            onChange={setGoalId}
+            placeholder={t('none')}
+            options={[
+              { value: '', label: t('none') },
+              ...longTerm.map(({ id, text }) => ({ value: id, label: text })),
+            ]}
+          />
         </label>
       )}
       {!goal && (
         <label className="block font-medium">
           {t('tokenBudget')}
-          <Input className="mt-1.5 font-normal" placeholder={t('budgetOptional')} aria-invalid={invalid} value={budget} onChange={(event) => setBudget(event.target.value)} onEnter={save} />
+          <Input
+            className="mt-1.5 font-normal"
+            placeholder={t('budgetOptional')}
+            aria-invalid={invalid}
+            value={budget}
+            onChange={(event) => setBudget(event.target.value)}
+            onEnter={save}
+          />
         </label>
       )}
       <FieldError error={invalid ? t('notTokens') : setGoal.error} />

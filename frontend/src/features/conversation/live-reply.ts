@@ -19,7 +19,8 @@ export function advance(state: LiveState, action: Action): LiveState {
   if (type === 'snapshot' && state.caughtUp) return state;
   if (!last || delta.stream > last.stream) return { ...state, parts: [delta] };
   if (delta.stream < last.stream) return state;
-  if (type === 'snapshot') return { ...state, parts: [delta, ...state.parts.filter((part) => part.index > delta.index)] };
+  if (type === 'snapshot')
+    return { ...state, parts: [delta, ...state.parts.filter((part) => part.index > delta.index)] };
   return delta.index > last.index ? { ...state, parts: [...state.parts, delta] } : state;
 }
 
@@ -47,7 +48,11 @@ export function useLiveReply(threadId: string) {
     catchUp(threadId, dispatch);
   });
   useEvent('thread/delta', (delta) => delta.threadId === threadId && dispatch({ type: 'batch', delta }));
-  useEvent('thread/message', (message) => message.threadId === threadId && message.role === 'assistant' && dispatch({ type: 'stored' }));
+  useEvent(
+    'thread/message',
+    (message) =>
+      message.threadId === threadId && message.role === 'assistant' && dispatch({ type: 'stored' }),
+  );
   useEvent('thread/turn/ended', (turn) => turn.threadId === threadId && dispatch({ type: 'stored' }));
   return replyOf(state);
 }

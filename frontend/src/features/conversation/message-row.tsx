@@ -13,7 +13,8 @@ export function MessageRow({ row, running }: { row: Row; running: boolean }) {
     case 'assistant':
       return <Reply row={row} running={running} />;
     case 'user':
-      if (message.origin === 'continuation') return <Mark icon={Repeat} label={t('continued')} message={message} />;
+      if (message.origin === 'continuation')
+        return <Mark icon={Repeat} label={t('continued')} message={message} />;
       if (message.origin === 'run') return <Mark icon={Play} label={t('runPrompt')} message={message} />;
       return <Sent message={message} />;
     case 'summary':
@@ -31,7 +32,13 @@ export function MessageRow({ row, running }: { row: Row; running: boolean }) {
 function Sent({ message }: { message: Message }) {
   return (
     <div className="flex flex-col items-end pt-5 pb-3">
-      <p title={formatDateTime(message.createdAt)} className={cn('max-w-[85%] rounded-2xl bg-hover px-3.5 py-2 text-base wrap-anywhere whitespace-pre-wrap', message.queued && 'text-muted')}>
+      <p
+        title={formatDateTime(message.createdAt)}
+        className={cn(
+          'max-w-[85%] rounded-2xl bg-hover px-3.5 py-2 text-base wrap-anywhere whitespace-pre-wrap',
+          message.queued && 'text-muted',
+        )}
+      >
         {message.text}
       </p>
       {message.queued && <p className="mt-1 px-1 text-xs text-muted">{t('queued')}</p>}
@@ -47,7 +54,12 @@ function Reply({ row: { message, calls }, running }: { row: Row; running: boolea
       {calls.map((call, index) => (
         <ToolCallRow key={index} {...call} running={running} />
       ))}
-      {message.text && <CopyButton text={message.text} className="absolute top-1.5 -right-7 text-muted opacity-0 group-hover/reply:opacity-100 focus:opacity-100" />}
+      {message.text && (
+        <CopyButton
+          text={message.text}
+          className="absolute top-1.5 -right-7 text-muted opacity-0 group-hover/reply:opacity-100 focus:opacity-100"
+        />
+      )}
     </div>
   );
 }
@@ -71,7 +83,10 @@ function Mark({ icon: Icon, label, message }: { icon: typeof Repeat; label: stri
   return (
     <div className="pt-4">
       <div className="relative border-t pt-2">
-        <RelativeTime time={message.createdAt} className="absolute top-3.5 right-0 text-xs text-muted @max-md:hidden" />
+        <RelativeTime
+          time={message.createdAt}
+          className="absolute top-3.5 right-0 text-xs text-muted @max-md:hidden"
+        />
         <FoldRow icon={<Icon />} label={label}>
           <Markdown>{message.text}</Markdown>
         </FoldRow>

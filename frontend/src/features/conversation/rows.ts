@@ -15,7 +15,9 @@ export interface Row {
 function inOrder(messages: Message[]): Message[] {
   const latest = new Map(messages.toSorted((a, b) => a.seq - b.seq).map((message) => [message.id, message]));
   // The model has not read a queued message yet, so it belongs after whatever the model is still doing.
-  return [...latest.values()].sort((a, b) => Number(a.queued ?? false) - Number(b.queued ?? false) || a.seq - b.seq);
+  return [...latest.values()].sort(
+    (a, b) => Number(a.queued ?? false) - Number(b.queued ?? false) || a.seq - b.seq,
+  );
 }
 
 export function toRows(messages: Message[]): Row[] {

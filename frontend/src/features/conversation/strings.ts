@@ -22,7 +22,8 @@ export const t = defineStrings(
     goneHint: 'It was deleted, or its address is wrong.',
     restore: 'Restore',
     emptyTitle: 'What should we get done?',
-    emptyHint: 'Describe the work. The agent sets a goal, plans it on the board and keeps within your budget.',
+    emptyHint:
+      'Describe the work. The agent sets a goal, plans it on the board and keeps within your budget.',
     board: 'Board',
     toggleBoard: 'Show or hide the board',
     setGoal: 'Set goal',
@@ -38,7 +39,8 @@ export const t = defineStrings(
     noModel: 'No model',
     folder: 'Folder',
     folderPlaceholder: 'Full path of a folder',
-    folderHint: 'The agent’s file tools and commands work in this folder. Without one, the conversation gets a folder of its own.',
+    folderHint:
+      'The agent’s file tools and commands work in this folder. Without one, the conversation gets a folder of its own.',
     working: 'Working…',
     reasoning: 'Reasoning',
     result: 'Result',

@@ -4,10 +4,15 @@ import type { ComponentProps } from 'react';
 import { t } from './strings';
 import { titleOf, useThreadActions, type Thread } from './use-thread';
 
-export function ThreadMenu({ thread, ...button }: { thread: Thread } & Pick<ComponentProps<typeof IconButton>, 'size' | 'className'>) {
+export function ThreadMenu({
+  thread,
+  ...button
+}: { thread: Thread } & Pick<ComponentProps<typeof IconButton>, 'size' | 'className'>) {
   const { toggleArchived, remove } = useThreadActions(thread);
   return (
-    <Menu trigger={<IconButton icon={Ellipsis} label={t('actionsFor', { title: titleOf(thread) })} {...button} />}>
+    <Menu
+      trigger={<IconButton icon={Ellipsis} label={t('actionsFor', { title: titleOf(thread) })} {...button} />}
+    >
       <MenuItem icon={thread.archived ? ArchiveRestore : Archive} onSelect={toggleArchived}>
         {t(thread.archived ? 'unarchive' : 'archive')}
       </MenuItem>

@@ -21,19 +21,33 @@ export function Transcript({ thread, goal, connectModel }: TranscriptProps) {
   const { rows, loadOlder, error, refetch } = useTranscript(thread.id);
   const why = thread.outcome?.text?.message;
   // The last notice says why the turn ended, which is shown below with its next step instead.
-  const shown = useMemo(() => (why && rows?.at(-1)?.message.notice?.message === why ? rows.slice(0, -1) : rows), [rows, why]);
+  const shown = useMemo(
+    () => (why && rows?.at(-1)?.message.notice?.message === why ? rows.slice(0, -1) : rows),
+    [rows, why],
+  );
 
   if (!shown?.length) {
     return (
       <div className="flex min-h-0 flex-1 overflow-y-auto px-8">
         {error && <LoadError error={error} onRetry={refetch} />}
-        {shown && (connectModel ? <div className="m-auto py-6">{connectModel}</div> : <EmptyState icon={MessageCircle} title={t('emptyTitle')} description={t('emptyHint')} />)}
+        {shown &&
+          (connectModel ? (
+            <div className="m-auto py-6">{connectModel}</div>
+          ) : (
+            <EmptyState icon={MessageCircle} title={t('emptyTitle')} description={t('emptyHint')} />
+          ))}
       </div>
     );
   }
   return (
     <Messages thread={thread} rows={shown} loadOlder={loadOlder}>
-      {thread.running ? <LiveTurn thread={thread} /> : connectModel ? <div className="mx-auto mt-8">{connectModel}</div> : <TurnOutcome thread={thread} goal={goal} />}
+      {thread.running ? (
+        <LiveTurn thread={thread} />
+      ) : connectModel ? (
+        <div className="mx-auto mt-8">{connectModel}</div>
+      ) : (
+        <TurnOutcome thread={thread} goal={goal} />
+      )}
     </Messages>
   );
 }
@@ -70,18 +84,34 @@ function Messages({ thread, rows, loadOlder, children }: MessagesProps) {
   useEffect(() => {
     if (nearTop) loadOlder?.();
   }, [nearTop, loadOlder]);
-  useEvent('thread/message', ({ threadId, role, origin }) => threadId === thread.id && role === 'user' && origin === 'person' && jumpToEnd());
+  useEvent(
+    'thread/message',
+    ({ threadId, role, origin }) =>
+      threadId === thread.id && role === 'user' && origin === 'person' && jumpToEnd(),
+  );
 
   const lastReply = rows.findLast(({ message }) => message.role === 'assistant');
   return (
     <div className="relative min-h-0 flex-1">
-      <div ref={scroller} role="region" aria-label={t('transcript')} tabIndex={0} className="h-full overflow-y-auto outline-none [overflow-anchor:none]">
+      <div
+        ref={scroller}
+        role="region"
+        aria-label={t('transcript')}
+        tabIndex={0}
+        className="h-full overflow-y-auto outline-none [overflow-anchor:none]"
+      >
         <div className="mx-auto flex max-w-180 flex-col px-8 pb-6">
           <div className="relative" style={{ height: virtualizer.getTotalSize() }}>
             {items.map(({ key, index, start }) => {
               const row = rows[index];
               return (
-                <div key={key} data-index={index} ref={virtualizer.measureElement} className="absolute inset-x-0" style={{ top: start }}>
+                <div
+                  key={key}
+                  data-index={index}
+                  ref={virtualizer.measureElement}
+                  className="absolute inset-x-0"
+                  style={{ top: start }}
+                >
                   {row && <MessageRow row={row} running={thread.running && row === lastReply} />}
                 </div>
               );
@@ -91,7 +121,11 @@ function Messages({ thread, rows, loadOlder, children }: MessagesProps) {
         </div>
       </div>
       {!atEnd && (
-        <Button icon={ArrowDown} onClick={jumpToEnd} className="absolute bottom-3 left-1/2 -translate-x-1/2 animate-appear rounded-full border-0 shadow-float">
+        <Button
+          icon={ArrowDown}
+          onClick={jumpToEnd}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 animate-appear rounded-full border-0 shadow-float"
+        >
           {t('jumpToLatest')}
         </Button>
       )}

@@ -52,7 +52,12 @@ function Waiting({ threadId, wait }: { threadId: string; wait: Wait }) {
   );
 }
 
-const tones: Partial<Record<Reason, 'warning' | 'danger'>> = { failed: 'danger', budget: 'warning', held: 'warning', rate_limited: 'warning' };
+const tones: Partial<Record<Reason, 'warning' | 'danger'>> = {
+  failed: 'danger',
+  budget: 'warning',
+  held: 'warning',
+  rate_limited: 'warning',
+};
 
 /** Why the last turn ended, unless it simply finished, with the way to go on. */
 export function TurnOutcome({ thread, goal }: { thread: Thread; goal: ThreadGoal | undefined }) {
@@ -61,7 +66,10 @@ export function TurnOutcome({ thread, goal }: { thread: Thread; goal: ThreadGoal
   if (!outcome?.text) return null;
 
   const { reason } = outcome;
-  const short = reason === 'budget' && goal?.tokenBudget !== undefined && (goal.tokensNeeded > 0 || goal.status === 'budget_limited');
+  const short =
+    reason === 'budget' &&
+    goal?.tokenBudget !== undefined &&
+    (goal.tokensNeeded > 0 || goal.status === 'budget_limited');
   // A run is resumed from its card, and a waiting call by answering it.
   const canRetry = thread.kind === 'chat' && reason !== 'waiting';
   const action = short ? (
@@ -80,7 +88,9 @@ export function TurnOutcome({ thread, goal }: { thread: Thread; goal: ThreadGoal
   return (
     <Notice tone={remedied ? 'neutral' : tones[reason]} action={action} className="mt-3">
       {remedied ? t('readyToGoOn') : translate(outcome.text)}
-      {outcome.until && <p className="text-muted">{t('resumesAt', { time: formatDateTime(outcome.until) })}</p>}
+      {outcome.until && (
+        <p className="text-muted">{t('resumesAt', { time: formatDateTime(outcome.until) })}</p>
+      )}
     </Notice>
   );
 }

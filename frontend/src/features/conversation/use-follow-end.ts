@@ -13,7 +13,8 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>) {
     let lastTop = 0;
     const onScroll = () => {
       // Growth moves the end away too, so only an upward scroll counts as leaving it.
-      if (element.scrollHeight - element.scrollTop - element.clientHeight < nearEndPx) following.current = true;
+      if (element.scrollHeight - element.scrollTop - element.clientHeight < nearEndPx)
+        following.current = true;
       else if (element.scrollTop < lastTop) following.current = false;
       lastTop = element.scrollTop;
       setAtEnd(following.current);

@@ -16,7 +16,10 @@ export function useThread(threadId: string) {
 
 export function useThreadGoal(threadId: string) {
   const put = usePut();
-  useEvent('thread/goal/updated', (state) => state.threadId === threadId && put('thread.getGoal', { threadId }, state));
+  useEvent(
+    'thread/goal/updated',
+    (state) => state.threadId === threadId && put('thread.getGoal', { threadId }, state),
+  );
   return useQuery(query('thread.getGoal', { threadId })).data?.goal ?? undefined;
 }
 
@@ -43,7 +46,11 @@ export function useThreadActions({ id: threadId, archived }: Thread) {
   return {
     toggleArchived() {
       const undo = () => call('thread.archive', { threadId, archived });
-      toast.undoAfter(archive.mutateAsync({ threadId, archived: !archived }), t(archived ? 'unarchivedToast' : 'archivedToast'), undo);
+      toast.undoAfter(
+        archive.mutateAsync({ threadId, archived: !archived }),
+        t(archived ? 'unarchivedToast' : 'archivedToast'),
+        undo,
+      );
     },
     remove() {
       const wasOpen = parseRoute(location.hash).id === threadId;

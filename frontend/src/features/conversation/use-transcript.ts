@@ -15,10 +15,17 @@ export function useTranscript(threadId: string) {
 
   // Kept beside the pages, where a fetch that is in flight cannot overwrite them.
   const [arrived, setArrived] = useState<Message[]>([]);
-  useEvent('thread/message', (message) => message.threadId === threadId && setArrived((all) => [...all, message]));
+  useEvent(
+    'thread/message',
+    (message) => message.threadId === threadId && setArrived((all) => [...all, message]),
+  );
   useEvent('resync', () => setArrived([]));
 
-  const rows = useMemo(() => pages.data && toRows([...pages.data.pages.flatMap((page) => page.messages), ...arrived]), [pages.data, arrived]);
-  const loadOlder = pages.hasNextPage && !pages.isFetching && !pages.isError ? pages.fetchNextPage : undefined;
+  const rows = useMemo(
+    () => pages.data && toRows([...pages.data.pages.flatMap((page) => page.messages), ...arrived]),
+    [pages.data, arrived],
+  );
+  const loadOlder =
+    pages.hasNextPage && !pages.isFetching && !pages.isError ? pages.fetchNextPage : undefined;
   return { rows, loadOlder, error: pages.error, refetch: pages.refetch };
 }

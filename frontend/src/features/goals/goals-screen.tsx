@@ -4,9 +4,13 @@ import { Button, Disclosure, LoadError, Notice, Page, PageTitle, toast } from '@
 import { FileText } from 'lucide-react';
 import { GoalComposer } from './goal-composer';
 import { GoalLimits } from './goal-limits';
+import { GoalProgress, useProgress } from './goal-progress';
 import { GoalRow } from './goal-row';
+import { ReflectButton } from './reflect-button';
+import { ReflectionLog } from './reflection-log';
 import { t } from './strings';
 import { useGoals } from './use-goals';
+import { useReflection } from './use-reflection';
 
 /** A browser cannot open a file on the server's disk, so it hands over the path instead. */
 async function openFile() {
@@ -18,6 +22,8 @@ async function openFile() {
 
 export function GoalsScreen() {
   const { data: list, error, refetch } = useGoals();
+  const progress = useProgress();
+  const reflection = useReflection();
   if (!list) return error && <LoadError error={error} onRetry={refetch} />;
 
   return (
@@ -26,6 +32,7 @@ export function GoalsScreen() {
         <Button variant="ghost" icon={FileText} onClick={() => void openFile().catch(toast.error)}>
           {desktop ? t('openFile') : t('copyPath')}
         </Button>
+        {reflection && <ReflectButton reflection={reflection} />}
       </PageTitle>
       {list.problem && (
         <Notice tone="danger" className="mb-4">
@@ -39,7 +46,9 @@ export function GoalsScreen() {
       )}
       <ul aria-label={t('goals')}>
         {list.goals.map((goal) => (
-          <GoalRow key={goal.id} goal={goal} />
+          <GoalRow key={goal.id} goal={goal}>
+            <GoalProgress progress={progress.get(goal.id)} />
+          </GoalRow>
         ))}
       </ul>
       <GoalComposer first={list.goals.length === 0} />
@@ -48,11 +57,14 @@ export function GoalsScreen() {
         <Disclosure title={t('achievedCount', { count: list.achieved.length })} className="mt-6">
           <ul aria-label={t('achieved')}>
             {list.achieved.map((goal) => (
-              <GoalRow key={goal.id} goal={goal} />
+              <GoalRow key={goal.id} goal={goal}>
+                <GoalProgress progress={progress.get(goal.id)} />
+              </GoalRow>
             ))}
           </ul>
         </Disclosure>
       )}
+      {reflection && <ReflectionLog reflection={reflection} />}
     </Page>
   );
 }

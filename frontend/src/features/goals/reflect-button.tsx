@@ -43,20 +43,48 @@ export function ReflectButton({ reflection }: { reflection: Reflection }) {
 
   return (
     <>
-      <Tooltip content={reflection.model ? t('sentTo', { model: reflection.model, host: reflection.host }) : t('purpose')}>
+      <Tooltip
+        content={
+          reflection.model ? t('sentTo', { model: reflection.model, host: reflection.host }) : t('purpose')
+        }
+      >
         <Button icon={Sparkles} onClick={press}>
           {t('reflect')}
         </Button>
       </Tooltip>
       {asking && !reflection.model && (
-        <Dialog title={t('needsModel')} onClose={close} footer={<Button variant="primary" onClick={() => navigate(href('settings', 'model'))}>{t('connectModel')}</Button>}>
+        <Dialog
+          title={t('needsModel')}
+          onClose={close}
+          footer={
+            <Button variant="primary" onClick={() => navigate(href('settings', 'model'))}>
+              {t('connectModel')}
+            </Button>
+          }
+        >
           <p className="text-soft">{t('purpose')}</p>
         </Dialog>
       )}
       {asking && reflection.model && (
-        <Dialog title={t('consentTitle')} onClose={close} footer={<Button variant="primary" onClick={agree}>{t('reflectNow')}</Button>}>
+        <Dialog
+          title={t('consentTitle')}
+          onClose={close}
+          footer={
+            <Button variant="primary" onClick={agree}>
+              {t('reflectNow')}
+            </Button>
+          }
+        >
           <WhatIsSent reflection={reflection} />
-          <Textarea minRows={2} maxRows={6} className="mt-4" aria-label={t('context')} placeholder={t('context')} value={context} onChange={(event) => setContext(event.target.value)} />
+          <Textarea
+            minRows={2}
+            maxRows={6}
+            className="mt-4"
+            aria-label={t('context')}
+            placeholder={t('context')}
+            value={context}
+            onChange={(event) => setContext(event.target.value)}
+          />
         </Dialog>
       )}
     </>

@@ -80,7 +80,14 @@ function ChangeRow({ change }: { change: ReflectionChange }) {
       {change.undone ? (
         <span className="py-0.5 text-xs text-muted">{t('undone')}</span>
       ) : (
-        <Button variant="ghost" size="sm" icon={Undo2} className="-my-0.5 -mr-2" busy={undo.isPending} onClick={() => undo.mutate({ changeId: change.id })}>
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={Undo2}
+          className="-my-0.5 -mr-2"
+          busy={undo.isPending}
+          onClick={() => undo.mutate({ changeId: change.id })}
+        >
           {t('undo')}
         </Button>
       )}
@@ -97,7 +104,10 @@ function placeOf({ kind, id, threadId, boardId, cardKey }: Citation): string | u
 function Source({ citation }: { citation: Citation }) {
   return (
     <blockquote className="mt-1.5 border-l-2 pl-2.5 text-xs leading-5 text-muted">
-      <a href={placeOf(citation)} className="mr-1.5 font-medium [[href]]:text-accent [[href]]:hover:underline">
+      <a
+        href={placeOf(citation)}
+        className="mr-1.5 font-medium [[href]]:text-accent [[href]]:hover:underline"
+      >
         {t(`from_${citation.kind}`)}
       </a>
       {citation.excerpt}

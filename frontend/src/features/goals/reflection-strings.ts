@@ -7,7 +7,8 @@ export const t = defineStrings(
     reflection: 'Last reflection',
     reflecting: 'Reflecting…',
     stop: 'Stop',
-    purpose: 'Reflection compares your goals with what you have been doing, and makes a few changes that you can undo.',
+    purpose:
+      'Reflection compares your goals with what you have been doing, and makes a few changes that you can undo.',
     needsModel: 'Reflection needs a model',
     connectModel: 'Connect a model',
     consentTitle: 'Reflect on your goals',

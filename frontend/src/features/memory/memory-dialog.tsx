@@ -24,7 +24,13 @@ export function NewNoteDialog({ onClose }: Closable) {
   );
   return (
     <Dialog title={t('newNote')} onClose={onClose} footer={footer} className="max-w-xl">
-      <Textarea minRows={5} aria-label={t('text')} placeholder={t('notePlaceholder')} value={text} onChange={(event) => setText(event.target.value)} />
+      <Textarea
+        minRows={5}
+        aria-label={t('text')}
+        placeholder={t('notePlaceholder')}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
       <FieldError error={save.error} />
     </Dialog>
   );
@@ -32,7 +38,8 @@ export function NewNoteDialog({ onClose }: Closable) {
 
 export function MemoryDialog({ id, onClose }: Closable & { id: number }) {
   const { data: entry, error, refetch } = useQuery({ ...query('memory.get', { id }), gcTime: 0 });
-  if (entry && entry.kind !== 'file') return <Editor entry={entry} onConflict={() => void refetch()} onClose={onClose} />;
+  if (entry && entry.kind !== 'file')
+    return <Editor entry={entry} onConflict={() => void refetch()} onClose={onClose} />;
   if (!entry && !error) return null;
   return (
     <Dialog title={entry?.title ?? t('memory')} onClose={onClose} className="max-w-xl">
@@ -47,7 +54,11 @@ export function MemoryDialog({ id, onClose }: Closable & { id: number }) {
   );
 }
 
-function Editor({ entry, onConflict, onClose }: Closable & { entry: Result<'memory.get'>; onConflict: () => void }) {
+function Editor({
+  entry,
+  onConflict,
+  onClose,
+}: Closable & { entry: Result<'memory.get'>; onConflict: () => void }) {
   const { id } = entry;
   const [draft, setDraft] = useDraft(`memory:${id}`);
   const [text, setText] = useState(draft || entry.text);
@@ -62,10 +73,21 @@ function Editor({ entry, onConflict, onClose }: Closable & { entry: Result<'memo
   });
   const footer = (
     <>
-      <Button variant="danger" className="mr-auto -ml-2.5" onClick={() => toast.undoAfter(remove.mutateAsync({ id }), t('deleted'), () => call('memory.restore', { id }))}>
+      <Button
+        variant="danger"
+        className="mr-auto -ml-2.5"
+        onClick={() =>
+          toast.undoAfter(remove.mutateAsync({ id }), t('deleted'), () => call('memory.restore', { id }))
+        }
+      >
         {t('delete')}
       </Button>
-      <Button variant="primary" disabled={text === entry.text} busy={edit.isPending} onClick={() => edit.mutate({ id, text, previousText: entry.text })}>
+      <Button
+        variant="primary"
+        disabled={text === entry.text}
+        busy={edit.isPending}
+        onClick={() => edit.mutate({ id, text, previousText: entry.text })}
+      >
         {t('save')}
       </Button>
     </>

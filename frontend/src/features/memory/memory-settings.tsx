@@ -1,6 +1,19 @@
 import { useSaveSettings, useSettings, type MemoryKind } from '@/api';
 import { translate } from '@/i18n';
-import { BrowseButton, Button, EmptyState, FormGroup, Input, LoadError, Notice, RelativeTime, Select, setQuery, TextRow, useRoute } from '@/ui';
+import {
+  BrowseButton,
+  Button,
+  EmptyState,
+  FormGroup,
+  Input,
+  LoadError,
+  Notice,
+  RelativeTime,
+  Select,
+  setQuery,
+  TextRow,
+  useRoute,
+} from '@/ui';
 import { BookOpen, CircleCheck, FileText, MessageCircle, Plus, Search, StickyNote } from 'lucide-react';
 import { useState } from 'react';
 import { MemoryDialog, NewNoteDialog } from './memory-dialog';
@@ -22,20 +35,46 @@ export function MemorySettings() {
   return (
     <>
       <FormGroup>
-        <TextRow label={t('notesFolder')} hint={t('notesFolderHint')} placeholder={t('none')} value={notesFolder} onSave={saveFolder} after={<BrowseButton onPick={saveFolder} />} />
+        <TextRow
+          label={t('notesFolder')}
+          hint={t('notesFolderHint')}
+          placeholder={t('none')}
+          value={notesFolder}
+          onSave={saveFolder}
+          after={<BrowseButton onPick={saveFolder} />}
+        />
       </FormGroup>
       <div className="mb-3 flex gap-2">
         <div className="relative flex-1">
           <Search className="absolute top-2.25 left-2.5 size-3.5 text-faint" />
-          <Input aria-label={t('search')} placeholder={t('search')} className="pl-8" value={search} onChange={(event) => setSearch(event.target.value)} />
+          <Input
+            aria-label={t('search')}
+            placeholder={t('search')}
+            className="pl-8"
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
         </div>
-        <Select aria-label={t('kind')} className="w-40" value={kind} onChange={setKind} options={[{ value: '', label: t('everything') }, ...kinds.map((value) => ({ value, label: t(value) }))]} />
+        <Select
+          aria-label={t('kind')}
+          className="w-40"
+          value={kind}
+          onChange={setKind}
+          options={[
+            { value: '', label: t('everything') },
+            ...kinds.map((value) => ({ value, label: t(value) })),
+          ]}
+        />
         <Button size="lg" icon={Plus} onClick={() => setQuery({ entry: 'new' })}>
           {t('newNote')}
         </Button>
       </div>
       <Entries search={search.trim()} kind={kind || undefined} />
-      {entry === 'new' ? <NewNoteDialog onClose={close} /> : entry && <MemoryDialog key={entry} id={Number(entry)} onClose={close} />}
+      {entry === 'new' ? (
+        <NewNoteDialog onClose={close} />
+      ) : (
+        entry && <MemoryDialog key={entry} id={Number(entry)} onClose={close} />
+      )}
     </>
   );
 }
@@ -53,7 +92,12 @@ function Entries({ search, kind }: { search: string; kind: MemoryKind | undefine
           {translate(problem)}
         </Notice>
       )}
-      {entries.length === 0 && (search || kind ? <EmptyState icon={Search} title={t('noMatches')} className="mt-0" /> : <EmptyState icon={BookOpen} title={t('emptyTitle')} description={t('emptyHint')} className="mt-0" />)}
+      {entries.length === 0 &&
+        (search || kind ? (
+          <EmptyState icon={Search} title={t('noMatches')} className="mt-0" />
+        ) : (
+          <EmptyState icon={BookOpen} title={t('emptyTitle')} description={t('emptyHint')} className="mt-0" />
+        ))}
       <ul aria-label={t('memory')} className="-mx-3">
         {entries.map((entry) => (
           <EntryRow key={entry.id} entry={entry} />
@@ -73,7 +117,11 @@ function EntryRow({ entry }: { entry: MemoryHit }) {
   const titled = entry.title !== '' && entry.title !== entry.text;
   return (
     <li>
-      <button type="button" onClick={() => setQuery({ entry: String(entry.id) })} className="flex w-full gap-3 rounded-lg px-3 py-2.5 text-left transition hover:bg-hover">
+      <button
+        type="button"
+        onClick={() => setQuery({ entry: String(entry.id) })}
+        className="flex w-full gap-3 rounded-lg px-3 py-2.5 text-left transition hover:bg-hover"
+      >
         <Icon role="img" aria-label={t(entry.kind)} className="mt-0.5 text-muted" />
         <span className="min-w-0 flex-1">
           {titled && <span className="block truncate font-medium">{entry.title}</span>}

@@ -23,7 +23,8 @@ export const t = defineStrings(
     showMore: 'Show more',
     noMatches: 'Nothing matches',
     emptyTitle: 'Nothing remembered yet',
-    emptyHint: 'Notes, conversation summaries and finished cards collect here, for the agent to search and reflection to read.',
+    emptyHint:
+      'Notes, conversation summaries and finished cards collect here, for the agent to search and reflection to read.',
     readOnly: 'From {{path}}. Edit it in your own editor.',
     by_person: 'Written by you.',
     by_agent: 'Written by the agent.',

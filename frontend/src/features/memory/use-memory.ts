@@ -13,7 +13,8 @@ export function useMemory(filter: { query: string; kind?: MemoryKind }) {
     queryKey: ['memory.list', filter, 'pages'],
     queryFn: ({ pageParam }) => call('memory.list', { ...filter, offset: pageParam, limit: pageSize }),
     initialPageParam: 0,
-    getNextPageParam: (page, _pages, offset) => (offset + pageSize < page.total ? offset + pageSize : undefined),
+    getNextPageParam: (page, _pages, offset) =>
+      offset + pageSize < page.total ? offset + pageSize : undefined,
     placeholderData: keepPreviousData,
   });
 }

@@ -14,11 +14,27 @@ export function ConnectModel() {
       <p className="mt-1 text-center text-muted">{t('connectHint')}</p>
       <div className="mt-5 divide-y overflow-hidden rounded-xl border">
         <div>
-          <Way icon={Laptop} title={t('findLocal')} hint={t('findLocalHint')} busy={find.isPending} onClick={() => find.mutate({})} />
+          <Way
+            icon={Laptop}
+            title={t('findLocal')}
+            hint={t('findLocalHint')}
+            busy={find.isPending}
+            onClick={() => find.mutate({})}
+          />
           {find.data && <LocalModels servers={find.data} />}
         </div>
-        <Way icon={KeyRound} title={t('pasteKey')} hint={t('pasteKeyHint')} onClick={() => navigate(href('settings', 'model'))} />
-        <Way icon={SquareTerminal} title={t('useCodingAgent')} hint={t('useCodingAgentHint')} onClick={() => setMcpShown(true)} />
+        <Way
+          icon={KeyRound}
+          title={t('pasteKey')}
+          hint={t('pasteKeyHint')}
+          onClick={() => navigate(href('settings', 'model'))}
+        />
+        <Way
+          icon={SquareTerminal}
+          title={t('useCodingAgent')}
+          hint={t('useCodingAgentHint')}
+          onClick={() => setMcpShown(true)}
+        />
       </div>
       {mcpShown && <McpInstructions onClose={() => setMcpShown(false)} />}
     </section>
@@ -35,7 +51,11 @@ interface WayProps {
 
 function Way({ icon: Icon, title, hint, busy, onClick }: WayProps) {
   return (
-    <button type="button" onClick={onClick} className="flex w-full items-center gap-3 px-4 py-3 text-left -outline-offset-2 transition hover:bg-hover">
+    <button
+      type="button"
+      onClick={onClick}
+      className="flex w-full items-center gap-3 px-4 py-3 text-left -outline-offset-2 transition hover:bg-hover"
+    >
       <Icon className="size-4.5 text-muted" />
       <span className="flex-1">
         <span className="block font-medium">{title}</span>
@@ -48,12 +68,23 @@ function Way({ icon: Icon, title, hint, busy, onClick }: WayProps) {
 
 function LocalModels({ servers }: { servers: LocalServer[] }) {
   const update = useUpdateSettings();
-  const found = servers.flatMap(({ preset, models }) => models.map((model) => ({ ...preset, server: preset.name, ...model })));
+  const found = servers.flatMap(({ preset, models }) =>
+    models.map((model) => ({ ...preset, server: preset.name, ...model })),
+  );
   return (
     <div role="status" className="max-h-48 overflow-y-auto pr-3 pb-3 pl-9">
-      {found.length === 0 && <p className="px-2.5 text-xs text-warning">{t(servers.length > 0 ? 'noLocalModels' : 'noLocalServer')}</p>}
+      {found.length === 0 && (
+        <p className="px-2.5 text-xs text-warning">
+          {t(servers.length > 0 ? 'noLocalModels' : 'noLocalServer')}
+        </p>
+      )}
       {found.map(({ api, baseUrl, server, name, contextTokens }) => (
-        <Button key={baseUrl + name} variant="ghost" className="w-full justify-between" onClick={() => update({ model: { api, baseUrl, name, contextTokens: contextTokens || undefined } })}>
+        <Button
+          key={baseUrl + name}
+          variant="ghost"
+          className="w-full justify-between"
+          onClick={() => update({ model: { api, baseUrl, name, contextTokens: contextTokens || undefined } })}
+        >
           <span className="truncate text-accent">{name}</span>
           <span className="text-xs font-normal text-muted">{server}</span>
         </Button>

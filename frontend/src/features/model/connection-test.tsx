@@ -1,16 +1,16 @@
-import { errorMessage, useCommand, useSettings, useUpdateSettings, type Checkup } from '@/api';
+import { errorMessage, useCommand, useHasModel, useSettings, useUpdateSettings, type Checkup } from '@/api';
 import { formatNumber, translate } from '@/i18n';
 import { Button, Notice } from '@/ui';
 import { PlugZap } from 'lucide-react';
 import { t } from './strings';
 
 export function ConnectionTest() {
-  const { model } = useSettings();
+  const hasModel = useHasModel();
   const test = useCommand('model.test', { meta: { inline: true } });
   return (
     <>
       <div className="flex items-center gap-3">
-        <Button icon={PlugZap} busy={test.isPending} disabled={!model.baseUrl || !model.name} onClick={() => test.mutate({})}>
+        <Button icon={PlugZap} busy={test.isPending} disabled={!hasModel} onClick={() => test.mutate({})}>
           {t('testConnection')}
         </Button>
         <p className="text-xs text-muted">{t(test.isPending ? 'testing' : 'testHint')}</p>
@@ -43,7 +43,8 @@ function Findings({ checkup: { toolCalling, contextTokens, warnings } }: { check
       }
     >
       <p>
-        {t(toolCalling ? 'connectedWithTools' : 'connected')} {contextTokens > 0 ? t('windowIs', { tokens }) : t('windowUnknown')}
+        {t(toolCalling ? 'connectedWithTools' : 'connected')}{' '}
+        {contextTokens > 0 ? t('windowIs', { tokens }) : t('windowUnknown')}
       </p>
       {warnings.map((warning) => (
         <p key={warning.message} className="mt-1 text-soft">

@@ -46,7 +46,15 @@ export function KeyRow({ baseUrl }: { baseUrl: string }) {
             onEnter={save}
             onBlur={() => !noKeyring && save()}
           />
-          {removable && <IconButton icon={Trash2} variant="secondary" size="lg" label={t('removeKey')} onClick={() => store.mutate({ baseUrl, key: '' })} />}
+          {removable && (
+            <IconButton
+              icon={Trash2}
+              variant="secondary"
+              size="lg"
+              label={t('removeKey')}
+              onClick={() => store.mutate({ baseUrl, key: '' })}
+            />
+          )}
           {noKeyring && (
             <Button className="w-full" onClick={() => store.mutate({ baseUrl, key, inMemory: true })}>
               {t('keepInMemory')}

@@ -27,7 +27,16 @@ export function ModelRow({ onSave, ...row }: ModelRowProps) {
       onSave={onSave}
       className="w-62.5"
       after={
-        <Popover label={label} open={open} onOpenChange={setOpen} align="end" className="p-0" trigger={<IconButton icon={ChevronDown} variant="secondary" size="lg" label={label} disabled={!baseUrl} />}>
+        <Popover
+          label={label}
+          open={open}
+          onOpenChange={setOpen}
+          align="end"
+          className="p-0"
+          trigger={
+            <IconButton icon={ChevronDown} variant="secondary" size="lg" label={label} disabled={!baseUrl} />
+          }
+        >
           <ModelList
             onPick={(name, contextTokens) => {
               setOpen(false);
@@ -42,7 +51,11 @@ export function ModelRow({ onSave, ...row }: ModelRowProps) {
 
 function ModelList({ onPick }: { onPick: (name: string, contextTokens?: number) => void }) {
   const { api, baseUrl } = useSettings().model;
-  const { data: models, error, isPending } = useQuery({ ...query('model.list', { model: { api, baseUrl } }), gcTime: 0 });
+  const {
+    data: models,
+    error,
+    isPending,
+  } = useQuery({ ...query('model.list', { model: { api, baseUrl } }), gcTime: 0 });
   return (
     <Command label={t('searchModels')}>
       <Command.Input asChild>
@@ -57,7 +70,12 @@ function ModelList({ onPick }: { onPick: (name: string, contextTokens?: number) 
       {models && <Command.Empty className="p-3 text-muted">{t('noModels')}</Command.Empty>}
       <Command.List label={t('model')} className={cn('max-h-64 overflow-y-auto', models?.length && 'p-1')}>
         {models?.map(({ name, contextTokens }) => (
-          <Command.Item key={name} value={name} onSelect={() => onPick(name, contextTokens || undefined)} className="flex h-7 cursor-default items-center gap-2 rounded-md px-2 aria-selected:bg-selected">
+          <Command.Item
+            key={name}
+            value={name}
+            onSelect={() => onPick(name, contextTokens || undefined)}
+            className="flex h-7 cursor-default items-center gap-2 rounded-md px-2 aria-selected:bg-selected"
+          >
             <span className="flex-1 truncate">{name}</span>
             {contextTokens > 0 && <span className="text-xs text-muted">{formatCompact(contextTokens)}</span>}
           </Command.Item>

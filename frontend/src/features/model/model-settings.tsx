@@ -13,16 +13,44 @@ export function ModelSettings() {
   return (
     <>
       {/* Keyed, so that a key or a test result never outlasts the server that it was for. */}
-      <FormGroup title={t('connection')} footer={<ConnectionTest key={`${model.api} ${model.baseUrl} ${model.name}`} />}>
+      <FormGroup
+        title={t('connection')}
+        footer={<ConnectionTest key={`${model.api} ${model.baseUrl} ${model.name}`} />}
+      >
         <ProviderRow />
-        <TextRow label={t('address')} placeholder="https://…/v1" value={model.baseUrl} onSave={(baseUrl) => save({ model: { baseUrl } })} />
+        <TextRow
+          label={t('address')}
+          placeholder="https://…/v1"
+          value={model.baseUrl}
+          onSave={(baseUrl) => save({ model: { baseUrl } })}
+        />
         {model.baseUrl && <KeyRow key={model.baseUrl} baseUrl={model.baseUrl} />}
-        <ModelRow label={t('model')} value={model.name} onSave={(name, contextTokens) => save({ model: { name, contextTokens } })} />
-        <ModelRow label={t('cheaperModel')} hint={t('cheaperModelHint')} placeholder={t('sameModel')} value={model.utilityName} onSave={(utilityName) => save({ model: { utilityName } })} />
+        <ModelRow
+          label={t('model')}
+          value={model.name}
+          onSave={(name, contextTokens) => save({ model: { name, contextTokens } })}
+        />
+        <ModelRow
+          label={t('cheaperModel')}
+          hint={t('cheaperModelHint')}
+          placeholder={t('sameModel')}
+          value={model.utilityName}
+          onSave={(utilityName) => save({ model: { utilityName } })}
+        />
       </FormGroup>
       <FormGroup title={t('limits')}>
-        <NumberRow label={t('contextWindow')} hint={t('contextWindowHint')} value={model.contextTokens} onSave={(contextTokens) => save({ model: { contextTokens } })} />
-        <NumberRow label={t('outputCap')} hint={t('outputCapHint')} value={model.maxOutputTokens} onSave={(maxOutputTokens) => save({ model: { maxOutputTokens } })} />
+        <NumberRow
+          label={t('contextWindow')}
+          hint={t('contextWindowHint')}
+          value={model.contextTokens}
+          onSave={(contextTokens) => save({ model: { contextTokens } })}
+        />
+        <NumberRow
+          label={t('outputCap')}
+          hint={t('outputCapHint')}
+          value={model.maxOutputTokens}
+          onSave={(maxOutputTokens) => save({ model: { maxOutputTokens } })}
+        />
       </FormGroup>
       <Prices />
       <Disclosure title={t('advanced')}>
@@ -57,7 +85,13 @@ export function ModelSettings() {
               />
             )}
           </FormRow>
-          <TextRow label={t('stallTimeout')} hint={t('stallTimeoutHint')} className="w-32 text-right" value={model.stallTimeout} onSave={(stallTimeout) => save({ model: { stallTimeout } })} />
+          <TextRow
+            label={t('stallTimeout')}
+            hint={t('stallTimeoutHint')}
+            className="w-32 text-right"
+            value={model.stallTimeout}
+            onSave={(stallTimeout) => save({ model: { stallTimeout } })}
+          />
         </FormGroup>
       </Disclosure>
     </>
@@ -84,7 +118,10 @@ function ProviderRow() {
           placeholder={t('chooseProvider')}
           value={model.baseUrl ? current : undefined}
           onChange={choose}
-          options={presets.map(({ id, name }) => ({ value: id, label: id === 'custom' ? t('custom') : name }))}
+          options={presets.map(({ id, name }) => ({
+            value: id,
+            label: id === 'custom' ? t('custom') : name,
+          }))}
         />
       )}
     </FormRow>
@@ -99,9 +136,21 @@ function Prices() {
   const save = useSaveSettings();
   return (
     <FormGroup title={t('prices')}>
-      <TextRow label={t('currency')} hint={t('pricesHint')} className="w-32 text-right" value={model.currency} onSave={(code) => save({ model: { currency: code.toUpperCase() } })} />
+      <TextRow
+        label={t('currency')}
+        hint={t('pricesHint')}
+        className="w-32 text-right"
+        value={model.currency}
+        onSave={(code) => save({ model: { currency: code.toUpperCase() } })}
+      />
       {[...mainPrices, ...(model.utilityName ? cheaperPrices : [])].map((price) => (
-        <NumberRow key={price} label={t(price)} placeholder={t('notSet')} value={model[price]} onSave={(amount) => save({ model: { [price]: amount } })} />
+        <NumberRow
+          key={price}
+          label={t(price)}
+          placeholder={t('notSet')}
+          value={model[price]}
+          onSave={(amount) => save({ model: { [price]: amount } })}
+        />
       ))}
     </FormGroup>
   );

@@ -62,7 +62,8 @@ export const t = defineStrings(
     pasteKeyHint: 'OpenAI, Anthropic, OpenRouter, DeepSeek or Qwen',
     useCodingAgent: 'Use my coding agent',
     useCodingAgentHint: 'Share your goals and boards over MCP',
-    mcpInstructions: 'Add Cairn to your coding agent’s MCP servers. It can then read your goals and work on your boards, under the same rules as the built-in agent.',
+    mcpInstructions:
+      'Add Cairn to your coding agent’s MCP servers. It can then read your goals and work on your boards, under the same rules as the built-in agent.',
   },
   {
     connection: '连接',
@@ -124,6 +125,7 @@ export const t = defineStrings(
     pasteKeyHint: 'OpenAI、Anthropic、OpenRouter、DeepSeek 或通义千问',
     useCodingAgent: '使用我的编程智能体',
     useCodingAgentHint: '通过 MCP 共享你的目标和看板',
-    mcpInstructions: '把 Cairn 添加到编程智能体的 MCP 服务器中。之后它就能读取你的目标并处理你的看板，遵守与内置智能体相同的规则。',
+    mcpInstructions:
+      '把 Cairn 添加到编程智能体的 MCP 服务器中。之后它就能读取你的目标并处理你的看板，遵守与内置智能体相同的规则。',
   },
 );

@@ -1,5 +1,6 @@
-import { useSaveSettings, useSettings, useUpdateSettings } from '@/api';
+import { query, useOptimistic, useSaveSettings, useSettings, useUpdateSettings } from '@/api';
 import { FormGroup, FormRow, NumberRow, Segmented, Select, SwitchRow } from '@/ui';
+import { useQuery } from '@tanstack/react-query';
 import { Monitor, Moon, Sun } from 'lucide-react';
 import { t } from './strings';
 
@@ -54,6 +55,33 @@ export function GeneralSettings() {
           onSave={(maxSteps) => save({ agent: { maxSteps } })}
         />
       </FormGroup>
+      <DesktopSettings />{' '}
+    </>
+  );
+}
+
+const desktopQuery = query('desktop.get', {});
+
+function DesktopSettings() {
+  const { data } = useQuery(desktopQuery);
+  const setStartAtLogin = useOptimistic('desktop.setStartAtLogin', desktopQuery, (status, { enabled }) => ({
+    ...status,
+    startAtLogin: enabled,
+  }));
+  if (!data) return null;
+  return (
+    <>
+      {data.hasWindow && (
+        <FormGroup title={t('desktop')}>
+          <SwitchRow
+            label={t('startAtLogin')}
+            hint={t('startAtLoginHint')}
+            value={data.startAtLogin}
+            onChange={(enabled) => setStartAtLogin.mutate({ enabled })}
+          />
+        </FormGroup>
+      )}
+      <p className="text-xs text-muted">{t('version', { version: data.version })}</p>
     </>
   );
 }

@@ -1,0 +1,192 @@
+import type { Page } from '@playwright/test';
+import { composeChinese, expect, expectAccessible, test } from './fixtures';
+
+const composer = (page: Page) => page.getByRole('textbox', { name: 'Message' });
+const transcript = (page: Page) => page.getByRole('region', { name: 'Transcript' });
+const goalBar = (page: Page) => page.getByRole('region', { name: 'Goal', exact: true });
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+async function send(page: Page, text: string) {
+  await composer(page).fill(text);
+  await composer(page).press('Enter');
+}
+
+/** A reply's ending, held back until `finish` is called. */
+function heldEnding() {
+  let finish: (text: string) => void = () => undefined;
+  const rest = new Promise<string>((resolve) => (finish = resolve));
+  return { rest, finish };
+}
+
+test('a turn streams, sets a goal, fills the board, and survives a reload halfway', async ({
+  page,
+  open,
+  model,
+}) => {
+  const { rest, finish } = heldEnding();
+  model.reply(
+    {
+      calls: [
+        ['goal_set', { objective: 'Ship the notes', token_budget: 90_000 }],
+        ['todo_add', { content: 'Draft the notes' }],
+        ['todo_update_status', { id: 'nope', status: 'done' }],
+      ],
+    },
+    { text: 'Here is the **plan**', rest },
+  );
+  await open('#/goals');
+  await page.keyboard.press('n');
+  await composeChinese(composer(page));
+  await expect(composer(page)).toHaveValue('测试');
+  await composer(page).press('Enter');
+
+  await expect(transcript(page).getByRole('strong')).toHaveText('plan');
+  await page.reload();
+  await expect(transcript(page)).toContainText('Here is the plan');
+  finish(', in full.');
+  await expect(button(page, 'Stop')).toBeHidden();
+  await expect(transcript(page).getByText('Here is the plan, in full.')).toHaveCount(1);
+
+  await expect(goalBar(page)).toContainText('2K / 90K tokens');
+  await expect(goalBar(page)).toContainText('Budget set by the agent');
+  await expect(page.getByRole('complementary', { name: 'Board' })).toContainText('Draft the notes');
+  await expect(page.getByRole('link', { name: '测试' })).toBeVisible();
+  await page.getByRole('button', { name: 'Move card failed' }).click();
+  await expect(page.getByRole('figure', { name: 'Result' })).toContainText('nope');
+  await expectAccessible(page);
+});
+
+test('a cut stream, a rate limit, a wrong key and a dead server each say so and lose nothing', async ({
+  page,
+  open,
+  cairn,
+  model,
+}) => {
+  await open(`#/thread/${(await cairn.call('thread.create', {})).id}`);
+  const cut = { text: 'Half of a', cut: true };
+  model.reply(cut, {
+    error: { status: 429, code: 'rate_limit_exceeded', headers: { 'Retry-After': '600' } },
+  });
+  await send(page, 'Hello there');
+  await expect(transcript(page)).toContainText('Trying again in 10 min');
+  await button(page, 'Stop waiting').click();
+
+  model.key = 'another';
+  await button(page, 'Continue').click();
+  await expect(transcript(page).getByRole('alert')).toContainText(/key/i);
+  await expect(page.getByText('Unattended work is paused.')).toBeVisible();
+
+  model.stop();
+  await button(page, 'Retry').click();
+  await expect(transcript(page)).toContainText(new URL(model.url).host);
+
+  model.key = '';
+  model.reply({ text: 'Back again.' });
+  await model.start();
+  await expect(transcript(page)).toContainText('Back again.');
+  await expect(transcript(page).getByText('Hello there')).toHaveCount(1);
+  await expect(page.getByText('Unattended work is paused.')).toBeHidden();
+});
+
+test('the budget holds a message until it is raised, and Run until done finishes the goal', async ({
+  page,
+  open,
+  cairn,
+  model,
+}) => {
+  await cairn.call('goal.add', { text: 'Write a book' });
+  await cairn.call('settings.update', { model: { inputPrice: 100, outputPrice: 100 } });
+  const threadId = (await cairn.call('thread.create', {})).id;
+  await open(`#/thread/${threadId}`);
+  await button(page, 'Set goal').click();
+  await page.getByRole('textbox', { name: 'Objective' }).fill('Outline chapter one');
+  await page.getByRole('combobox', { name: 'Long-term goal it serves' }).click();
+  await page.getByRole('option', { name: 'Write a book' }).click();
+  await page.getByRole('textbox', { name: 'Token budget' }).fill('100');
+  await button(page, 'Save').click();
+
+  await send(page, 'Begin');
+  await expect(goalBar(page)).toContainText(/Out of budget.*needs [\d,]+ more/);
+  expect(model.requests).toHaveLength(0);
+
+  model.reply({ text: 'Starting now', rest: heldEnding().rest });
+  await button(page, 'Raise budget').click();
+  const budget = page.getByRole('textbox', { name: 'Token budget' });
+  await budget.fill('lots');
+  await budget.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('whole number');
+  await budget.fill('200k');
+  await budget.press('Enter');
+  await expect(transcript(page)).toContainText('Starting now');
+  await button(page, 'Stop').click();
+  await expect(goalBar(page)).toContainText('Paused');
+  await expect(transcript(page)).toContainText('This reply was cut short.');
+
+  model.reply(
+    { text: 'Half done.' },
+    { calls: [['goal_complete', { summary: 'The outline is written' }]] },
+    { text: 'All done.' },
+  );
+  await button(page, 'Resume').click();
+  await expect(transcript(page)).toContainText('Half done.');
+  await button(page, 'Run until done').click();
+  await expect(transcript(page)).toContainText(/Continued automatically.*All done\./);
+  await expect(goalBar(page)).toContainText(/Complete.*\$\d.*The outline is written/);
+
+  await page.getByRole('link', { name: 'Goals' }).click();
+  await expect(page.getByRole('list', { name: 'Goals' })).toContainText(/1 conversation.*tokens · \$/);
+});
+
+test('with no model a conversation offers three ways on, and keeps its draft through anything', async ({
+  page,
+  open,
+  cairn,
+}) => {
+  await open(`#/thread/${(await cairn.call('thread.create', {})).id}`);
+  for (const name of ['Find local models', 'Paste a key', 'Use my coding agent']) {
+    await expect(page.getByRole('button', { name })).toBeVisible();
+  }
+  await page.getByRole('textbox', { name: 'Conversation title' }).fill('Trip');
+  await composer(page).fill('An unsent thought');
+
+  await page.getByRole('main').getByRole('button', { name: 'Actions for Trip' }).click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await expect(page.getByRole('link', { name: 'Trip' })).toBeHidden();
+  await button(page, 'Undo').click();
+  await expect(composer(page)).toHaveValue('An unsent thought');
+
+  await cairn.stop();
+  await expect(page.getByText('Reconnecting to Cairn…')).toBeVisible();
+  await composer(page).press('Enter');
+  await expect(page.getByRole('alert')).toContainText('Cairn is not answering');
+  await cairn.start();
+  await cairn.call('thread.create', { title: 'Made meanwhile' });
+  await expect(page.getByRole('link', { name: 'Made meanwhile' })).toBeVisible();
+  await page.reload();
+  await expect(composer(page)).toHaveValue('An unsent thought');
+
+  await page.getByRole('main').getByRole('button', { name: 'Actions for Trip' }).click();
+  await page.getByRole('menuitem', { name: 'Archive' }).click();
+  await expect(page.getByRole('link', { name: 'Trip' })).toBeHidden();
+  await button(page, 'Archived').click();
+  await expect(page.getByRole('link', { name: 'Trip' })).toBeVisible();
+});
+
+test('a long transcript opens at its end, renders only what is in view, and pages back to its start', async ({
+  page,
+  open,
+  cairn,
+}) => {
+  const threadId = (await cairn.call('thread.create', { title: 'Long' })).id;
+  for (let n = 1; n <= 130; n++) await cairn.call('thread.send', { threadId, text: `Line ${n}` });
+  await open(`#/thread/${threadId}`);
+  await expect(transcript(page).getByText('Line 130')).toBeVisible();
+  expect(await transcript(page).locator('[data-index]').count()).toBeLessThan(40);
+
+  await expect(async () => {
+    await transcript(page).evaluate((element) => element.scrollTo({ top: 0 }));
+    await expect(transcript(page).getByText('Line 1', { exact: true })).toBeInViewport({ timeout: 500 });
+  }).toPass();
+  await button(page, 'Latest').click();
+  await expect(transcript(page).getByText('Connect a model')).toBeInViewport();
+});

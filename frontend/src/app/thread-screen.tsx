@@ -1,0 +1,11 @@
+import { useHasModel } from '@/api';
+import { ConversationBoard } from '@/features/board';
+import { ConversationScreen } from '@/features/conversation';
+import { ConnectModel } from '@/features/model';
+
+export function ThreadScreen() {
+  const hasModel = useHasModel();
+  return (
+    <ConversationScreen Board={ConversationBoard} connectModel={hasModel ? undefined : <ConnectModel />} />
+  );
+}
