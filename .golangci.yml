@@ -40,7 +40,7 @@ linters:
             - "!**/*test/*.go"
             - "**/backend/{host,core,rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent}/**"
             - "**/backend/{tools,worktools,approval,board,goals,memory,progress,budget,thread,settings,op}/**"
-            - "**/backend/{fault,event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/cli, desc: imports point down }
         host:
@@ -49,7 +49,7 @@ linters:
             - "!**/*test/*.go"
             - "**/backend/{core,rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent,tools}/**"
             - "**/backend/{worktools,approval,board,goals,memory,progress,budget,thread,settings,op,fault}/**"
-            - "**/backend/{event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/host, desc: imports point down }
         core:
@@ -58,7 +58,7 @@ linters:
             - "!**/*test/*.go"
             - "**/backend/{rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent,tools,worktools}/**"
             - "**/backend/{approval,board,goals,memory,progress,budget,thread,settings,op,fault,event}/**"
-            - "**/backend/{store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/core, desc: imports point down }
         edges:
@@ -67,7 +67,7 @@ linters:
             - "!**/*test/*.go"
             - "**/backend/{dispatch,heartbeat,reflection,sources,agent,tools,worktools,approval,board,goals,memory}/**"
             - "**/backend/{progress,budget,thread,settings,op,fault,event,store,llm,actor,i18n}/**"
-            - "**/backend/{fts,textfile,batch}/**"
+            - "**/backend/{fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/rpc, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/openhuman, desc: imports point down }
@@ -78,7 +78,7 @@ linters:
             - "!$test"
             - "!**/*test/*.go"
             - "**/backend/{agent,tools,worktools,approval,board,goals,memory,progress,budget,thread,settings}/**"
-            - "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/dispatch, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/heartbeat, desc: imports point down }
@@ -89,7 +89,7 @@ linters:
             - "!$test"
             - "!**/*test/*.go"
             - "**/backend/{tools,worktools,approval,board,goals,memory,progress,budget,thread,settings,op}/**"
-            - "**/backend/{fault,event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/agent, desc: imports point down }
         tools:
@@ -97,7 +97,7 @@ linters:
             - "!$test"
             - "!**/*test/*.go"
             - "**/backend/{approval,board,goals,memory,progress,budget,thread,settings,op,fault,event}/**"
-            - "**/backend/{store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/tools, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/worktools, desc: imports point down }
@@ -117,21 +117,21 @@ linters:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{thread,settings,op,fault,event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{thread,settings,op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/budget, desc: imports point down }
         thread:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{settings,op,fault,event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{connect,settings,op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/thread, desc: imports point down }
         settings:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch}/**"
+            - "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/settings, desc: imports point down }
     nolintlint:

@@ -21,11 +21,11 @@ else
   column=0 install=
 fi
 
-# need CHECK DEBIAN FEDORA ARCH notes a package unless CHECK passes.
+# need CHECK DEBIAN FEDORA ARCH notes a package unless CHECK passes or the system has none.
 missing=()
 need() {
   local check=$1 names=("${@:2}")
-  $check || missing+=("${names[column]}")
+  [ -z "${names[column]}" ] || $check || missing+=("${names[column]}")
 }
 
 need "program gcc" build-essential gcc gcc
@@ -41,6 +41,7 @@ test)
   need "program xdotool" xdotool xdotool xdotool
   need "program dbus-daemon" dbus-daemon dbus-daemon dbus
   need "program dunst" dunst dunst dunst
+  need "program status-notifier-watcher" haskell-status-notifier-item-utils "" haskell-status-notifier-item
   need accessibility at-spi2-core at-spi2-core at-spi2-core
   need chinese_font fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk
   ;;

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/cairn-app/cairn/backend/approval"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/budget"
 	"github.com/cairn-app/cairn/backend/desktop"
+	"github.com/cairn-app/cairn/backend/dispatch"
 	"github.com/cairn-app/cairn/backend/event"
 	"github.com/cairn-app/cairn/backend/goals"
 	"github.com/cairn-app/cairn/backend/i18n"
@@ -25,6 +27,12 @@ func noticeOf(ctx context.Context, db *store.DB, e event.Event) (*Notice, error)
 	if end, ok := thread.TurnEnded.Match(e); ok && end.Outcome.Reason == thread.OutOfBudget {
 		return aboutChat(ctx, db, end.ThreadID, i18n.T("Budget reached"), "")
 	}
+	if run, ok := dispatch.Ended.Match(e); ok {
+		return aboutRun(run), nil
+	}
+	if request, ok := approval.Requested.Match(e); ok {
+		return aboutApproval(request), nil
+	}
 	if hold, ok := budget.HoldBegan.Match(e); ok {
 		return aboutHold(hold), nil
 	}
@@ -42,6 +50,27 @@ func aboutChat(ctx context.Context, db *store.DB, id string, title i18n.Text, wo
 		return nil, err
 	}
 	return &Notice{title, quote(cmp.Or(words, chat.Title)), desktop.ThreadRoute(id), desktop.ActivityRoute}, nil
+}
+
+// aboutRun is silent about a run that the person stopped, and one whose new plan will ask for approval.
+func aboutRun(run dispatch.Run) *Notice {
+	notice := &Notice{Body: quote(run.Title), Route: desktop.CardRoute(run.BoardID, run.CardKey), overview: desktop.ActivityRoute}
+	switch run.State {
+	case dispatch.Done:
+		notice.Title = i18n.T("Card finished")
+	case dispatch.Blocked, dispatch.Interrupted:
+		notice.Title = i18n.T("Card blocked")
+	case dispatch.OutOfBudget:
+		notice.Title = i18n.T("Budget reached")
+	default:
+		return nil
+	}
+	return notice
+}
+
+// aboutApproval leaves the command out: it may hold a secret, and notifications show on a locked screen.
+func aboutApproval(request approval.Approval) *Notice {
+	return &Notice{i18n.T("Waiting for your approval"), quote(request.Title), desktop.ApprovalsRoute, desktop.ApprovalsRoute}
 }
 
 func aboutHold(hold budget.Hold) *Notice {
