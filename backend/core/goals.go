@@ -7,6 +7,7 @@ import (
 	"github.com/cairn-app/cairn/backend/memory"
 	"github.com/cairn-app/cairn/backend/progress"
 	"github.com/cairn-app/cairn/backend/reflection"
+	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/tools"
 )
 
@@ -22,6 +23,7 @@ func (c *Core) wireGoals() {
 
 	memories := memory.NewService(c.DB, func() string { return c.Settings().Get().Memory.NotesFolder })
 	c.Ops.Add(memories.Module(), tools.Memory(memories))
+	c.undo.Register(memory.Entity, memory.Revert)
 
 	reflections := &reflection.Service{
 		DB: c.DB, Goals: service, Memory: memories,
@@ -29,6 +31,7 @@ func (c *Core) wireGoals() {
 	}
 	c.Ops.Add(reflections.Module())
 	c.conversations.scheduler.Add(reflections.Job())
+	store.React(c.DB, goals.Updated, reflections.NoticeUndo)
 	c.onClose(reflections.Stop)
 }
 

@@ -31,7 +31,7 @@ func readFile(path string) (file, error) {
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return file{}, fault.New(fault.Invalid, "{0} is not UTF-8 text. Save it as UTF-8.", path).Because(err)
+		return file{}, fault.New(fault.Invalid, "{0} is not UTF-8 text, or holds a NUL character. Save it as plain UTF-8.", path).Because(err)
 	}
 	return file{path: path, data: data, doc: goalfile.Parse(text)}, nil
 }

@@ -71,6 +71,26 @@ func (e *Editor) Add(text string) (Goal, error) {
 	return e.change(id, func() (goalfile.Document, error) { return e.doc.Add(goalfile.Goal{ID: id, Text: text}) })
 }
 
+// Import appends a goal from elsewhere, under its own id if that was never used
+// here. Like a hand edit, it may take the list past the limits.
+func (e *Editor) Import(id, text string) (Goal, error) {
+	text, err := cleanText(text)
+	if err != nil {
+		return Goal{}, err
+	}
+	if _, used := e.known[id]; used || !isTypedID(id) {
+		id = formatID(lastNumber(e.known) + 1)
+	}
+	doc, err := e.doc.Add(goalfile.Goal{ID: id, Text: text})
+	if err != nil {
+		return Goal{}, explain(err)
+	}
+	if err := e.keep(doc, goalfile.Place{}); err != nil {
+		return Goal{}, err
+	}
+	return e.Get(id)
+}
+
 // Reword replaces a goal's text. If previous is not empty, the goal must still read so.
 func (e *Editor) Reword(id, text, previous string) (Goal, error) {
 	goal, err := e.Get(id)

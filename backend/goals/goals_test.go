@@ -10,6 +10,7 @@ import (
 	"github.com/cairn-app/cairn/backend/actor"
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/store/storetest"
 )
 
@@ -118,6 +119,21 @@ func TestAnOverfullFileIsKeptWhole(t *testing.T) {
 	}
 	w.wantRefused(fault.Limit, "goal.edit", EditInput{ID: "g20", Text: words(601)})
 	w.do("goal.edit", EditInput{ID: "g20", Text: words(590)})
+}
+
+func TestAnImportKeepsUnusedIDsAndMayOverfill(t *testing.T) {
+	w := newWorkspace(t, numbered(8))
+	w.check(w.db.Write(w.ctx, func(tx *store.Tx) error {
+		return w.Edit(tx, func(e *Editor) error {
+			for _, id := range []string{"g12", "g1", "goal-3"} {
+				if _, err := e.Import(id, "Was "+id); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}))
+	w.wantFile(numbered(8) + "- [g12] Was g12\n- [g13] Was g1\n- [g14] Was goal-3\n")
 }
 
 func TestBadInputChangesNothing(t *testing.T) {

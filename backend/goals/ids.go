@@ -22,6 +22,12 @@ func idNumber(id string) int {
 	return 0
 }
 
+// isTypedID reports whether an id that Cairn did not give can be kept.
+func isTypedID(id string) bool {
+	n := idNumber(id)
+	return n > 0 && n <= highestTypedNumber
+}
+
 func lastNumber(known map[string]row) (last int) {
 	for id := range known {
 		last = max(last, idNumber(id))
@@ -52,8 +58,7 @@ func assignIDs(items []goalfile.Goal, known map[string]row) []string {
 		if was, ok := known[item.ID]; ok {
 			return item.ID, !was.Deleted
 		}
-		n := idNumber(item.ID)
-		return item.ID, n > 0 && n <= highestTypedNumber
+		return item.ID, isTypedID(item.ID)
 	})
 
 	// An editor that missed Cairn's write saves the item without its id again.

@@ -44,6 +44,13 @@ func loadRows(tx *store.Tx) (map[string]row, error) {
 	return known, nil
 }
 
+// Recorded returns a goal as it was last read or written, without opening the file.
+func Recorded(tx *store.Tx, id string) (goal Goal, deleted bool, err error) {
+	var r row
+	err = tx.Take(&r, "id = ?", id).Error
+	return r.goal(), r.Deleted, err
+}
+
 // liveItems returns the goals that were in the file when it was last read, by id.
 func liveItems(known map[string]row) []goalfile.Goal {
 	var items []goalfile.Goal

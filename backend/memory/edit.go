@@ -6,8 +6,12 @@ import (
 	"strings"
 
 	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/store"
 )
+
+// Entity names memories in the history.
+const Entity = "memory"
 
 // Draft is a note to save.
 type Draft struct {
@@ -65,14 +69,45 @@ func setDeleted(tx *store.Tx, id int64, deleted bool) (Entry, error) {
 	if err != nil || was.Deleted == deleted {
 		return was, err
 	}
-	entry, action := was, "restored"
-	if entry.Deleted = deleted; deleted {
-		action = "deleted"
-	}
+	entry := was
+	entry.Deleted = deleted
 	if err := put(tx, &entry); err != nil {
 		return was, err
 	}
-	return entry, announce(tx, action, was, entry)
+	return entry, announce(tx, deletionAction(deleted), was, entry)
+}
+
+// Revert puts back the values that an entry had before a change in the history.
+func Revert(tx *store.Tx, change store.Change) error {
+	id, err := strconv.ParseInt(change.EntityID, 10, 64)
+	if err != nil {
+		return err
+	}
+	was, err := findOwn(tx, id, "withdrawn = 0")
+	if err != nil {
+		return err
+	}
+	entry := was
+	entry.Deleted = was.Deleted || change.Before == nil
+	if err := op.Patch[Entry](change.Before).Apply(&entry); err != nil {
+		return err
+	}
+	entry.Revision = was.Revision
+	action := "edited"
+	if entry.Deleted != was.Deleted {
+		action = deletionAction(entry.Deleted)
+	}
+	if err := put(tx, &entry); err != nil {
+		return err
+	}
+	return announce(tx, action, was, entry)
+}
+
+func deletionAction(deleted bool) string {
+	if deleted {
+		return "deleted"
+	}
+	return "restored"
 }
 
 // findOwn returns an entry that Cairn may change.
@@ -96,7 +131,7 @@ func announce(tx *store.Tx, action string, before any, entry Entry) error {
 	const labelLength = 80
 	tx.Emit(Updated.With(Change{entry.ID}))
 	return tx.Record(store.Entry{
-		Entity: "memory", ID: strconv.FormatInt(entry.ID, 10), Action: action,
+		Entity: Entity, ID: strconv.FormatInt(entry.ID, 10), Action: action,
 		Label: cmp.Or(entry.Title, Excerpt(entry.Text, "", labelLength)), Before: before, After: entry,
 	})
 }

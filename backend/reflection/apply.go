@@ -141,37 +141,3 @@ func words(text string) map[string]bool {
 	delete(set, "")
 	return set
 }
-
-func undoneChanges(tx *store.Tx) (undone []Change, err error) {
-	err = tx.Where("undone").Order("id").Find(&undone).Error
-	return undone, err
-}
-
-// undo reverses a change, unless the person has since reworded its goal.
-func undo(tx *store.Tx, editor *goals.Editor, id int64) (change Change, err error) {
-	if err = tx.Take(&change, "id = ?", id).Error; store.IsMissing(err) {
-		return change, fault.New(fault.NotFound, "The reflection's change {0} was not found.", id)
-	}
-	if err != nil || change.Undone {
-		return change, err
-	}
-	goal, missing := editor.Get(change.GoalID)
-	switch {
-	case change.Kind == Delete:
-		_, err = editor.Restore(change.GoalID)
-	case missing != nil: // Deleted since, so nothing is left to reverse.
-	case change.Kind == Achieve:
-		_, err = editor.SetAchieved(goal.ID, false)
-	case goal.Text != change.Text && goal.Text != change.PreviousText:
-		err = fault.New(fault.Conflict, "This goal has been reworded since, to “{0}”. Edit or delete it instead.", goal.Text)
-	case change.Kind == Edit:
-		_, err = editor.Reword(goal.ID, change.PreviousText, "")
-	default:
-		_, err = editor.Delete(goal.ID)
-	}
-	if err != nil {
-		return change, err
-	}
-	change.Undone = true
-	return change, tx.Save(&change).Error
-}

@@ -43,7 +43,7 @@ func chooseModel(workspace string) settings.Model {
 	if url := os.Getenv("CAIRN_TEST_MODEL_URL"); url != "" {
 		model := settings.Default().Model
 		model.BaseURL, model.Name = url, os.Getenv("CAIRN_TEST_MODEL")
-		model.ContextTokens, model.MaxOutputTokens = 8192, 400
+		model.ContextTokens, model.MaxOutputTokens, model.StallTimeout = 8192, 400, "20m"
 		return model
 	}
 	return settings.NewStore(filepath.Join(workspace, configName), &event.Bus{}).Get().Model

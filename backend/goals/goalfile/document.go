@@ -46,13 +46,13 @@ var (
 	idLabel     = regexp.MustCompile(`\A\[[gG][0-9]+\]`)
 )
 
-// Parse reads a goals file. Any text is a valid one.
+// Parse reads a goals file. Any UTF-8 text is a valid one.
 func Parse(source string) Document {
 	markdown := withoutLoneCR(source)
 	body := len(frontMatter.FindString(markdown))
 	// Only the block structure matters, so no inline parser runs.
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	reader := text.NewReader([]byte(markdown))
+	reader := text.NewReader(withPlainBulletGaps(markdown))
 	reader.Advance(body)
 
 	doc := Document{source: source}
@@ -91,8 +91,8 @@ func readItem(markdown string, node ast.Node) (item, bool) {
 	if words == nil || (words.Kind() != ast.KindTextBlock && words.Kind() != ast.KindParagraph) || words.Lines().Len() == 0 {
 		return item{}, false
 	}
-	it := item{start: blockStart(markdown, node), content: words.Lines().At(0).Start, end: itemEnd(markdown, node)}
 	own := markdown[:ownLinesEnd(markdown, words.Lines())]
+	it := item{start: blockStart(markdown, node), content: skipSpace(own, words.Lines().At(0).Start), end: itemEnd(markdown, node)}
 
 	it.idStart = it.content
 	if box := label(checkbox, own[it.content:]); box != "" {

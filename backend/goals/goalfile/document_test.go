@@ -19,6 +19,7 @@ func TestParse(t *testing.T) {
 		{"stars and pluses", "* [g1] Sail\n+ [g2] 养蜂", []Goal{a, b}},
 		{"numbers", "1. [g1] Sail\n2) [g2] 养蜂", []Goal{a, b}},
 		{"loose spelling", " -\t[G1]   Sail  \n - [g2]养蜂\u3000", []Goal{a, b}},
+		{"wide spaces", "-\u00a0[g1] Sail\n  - no\n*\u3000[g2] 养蜂", []Goal{a, b}},
 		{"checkboxes", "- [ ] [g1] Sail\n- [X] Row", []Goal{a, {Text: "Row", Achieved: true}}},
 		{"brackets in the text", "- [g5] Read [guides count] monthly", []Goal{{ID: "g5", Text: "Read [guides count] monthly"}}},
 		{"links are text", "- [x](a)\n- [g1](b)", []Goal{{Text: "[x](a)"}, {Text: "[g1](b)"}}},

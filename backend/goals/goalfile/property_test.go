@@ -19,7 +19,7 @@ func handWritten(t *rapid.T) (string, []Goal) {
 			"# Heading\n", "Title\n=====\n", "Some prose,  \nwrapped.\n", "<!--\n- not yet\n-->\n",
 			"```\n- code\n```\n", "> - quoted\n\n", "## 目标\n\n\n", "***\n",
 		}).Draw(t, "prose")
-		marker := rapid.SampledFrom([]string{"- ", "* ", "+ ", "1. ", "1) ", "-   ", "-\t"}).Draw(t, "bullet")
+		marker := rapid.SampledFrom([]string{"- ", "* ", "+ ", "1. ", "1) ", "-   ", "-\t", "-\u00a0", "1.\u3000"}).Draw(t, "bullet")
 		for range rapid.IntRange(0, 3).Draw(t, "goals") {
 			box := rapid.SampledFrom([]string{"", "[ ] ", "[x] "}).Draw(t, "box")
 			goal := Goal{ID: fmt.Sprint("g", len(goals)+1), Text: "Typed by hand", Achieved: box == "[x] "}
@@ -106,7 +106,7 @@ func FuzzEdit(f *testing.F) {
 	f.Add("---\na: b\n---\n# Goals\n- [ ] [g1] Sail\n  far <!-- c -->\n  - sub\nprose\n\n1. Row\r\n", "<!-- x -->")
 	f.Add("-\n  [x]\n  words\n\nTitle\n---\n```\n", "[x] y")
 	f.Fuzz(func(t *testing.T, source, text string) {
-		doc := Parse(source)
+		doc := Parse(strings.ToValidUTF8(source, "\u3000"))
 		ids := make([]string, len(doc.items))
 		for i := range ids {
 			ids[i] = fmt.Sprint("g", i+1)
