@@ -72,6 +72,8 @@ func (r *reader) readAs(head string) error {
 	start := strings.TrimSpace(head)
 	ext := strings.ToLower(filepath.Ext(r.file.Name))
 	switch {
+	case r.file.Kind != "":
+		return r.readJSON(start, false)
 	case start == "":
 		return fault.New(fault.Invalid, "{0} is empty. Export the tasks again and import the new file.", r.file.Name)
 	case slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, ext):
