@@ -130,13 +130,14 @@ type inboxQuery struct {
 	paging
 }
 
-type inboxPage struct {
+// ApprovalPage is a page of the inbox.
+type ApprovalPage struct {
 	Approvals []Approval `json:"approvals"`
 	Total     int        `json:"total"`
 }
 
 // list puts tool calls first, because work has stopped for them.
-func list(tx *store.Tx, in inboxQuery) (page inboxPage, err error) {
+func list(tx *store.Tx, in inboxQuery) (page ApprovalPage, err error) {
 	var calls []Call
 	if err := tx.Order("id").Find(&calls, "decision = ? AND ? IN ('', thread_id)", Undecided, in.ThreadID).Error; err != nil {
 		return page, err

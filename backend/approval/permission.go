@@ -58,12 +58,13 @@ func remember(tx *store.Tx, call Call, scope Scope) error {
 	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&permission).Error
 }
 
-type permissionPage struct {
+// PermissionPage is a page of permissions.
+type PermissionPage struct {
 	Permissions []Permission `json:"permissions"`
 	Total       int64        `json:"total"`
 }
 
-func listPermissions(tx *store.Tx, in paging) (page permissionPage, err error) {
+func listPermissions(tx *store.Tx, in paging) (page PermissionPage, err error) {
 	if err := tx.Model(&Permission{}).Count(&page.Total).Error; err != nil {
 		return page, err
 	}

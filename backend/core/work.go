@@ -17,7 +17,9 @@ import (
 	"github.com/cairn-app/cairn/backend/worktools/mcpservers"
 )
 
-type work struct{}
+type work struct {
+	dispatcher *dispatch.Dispatcher
+}
 
 func (c *Core) wireWork() {
 	servers := mcpservers.New(c.DB, c.models.secrets)
@@ -27,7 +29,7 @@ func (c *Core) wireWork() {
 		Kit: worktools.Kit{DB: c.DB, Workspace: c.Dir, Settings: c.Settings().Get, Servers: servers},
 	})
 	c.conversations.runner.Profile = d.Profile
-	c.check = d.Check
+	c.work.dispatcher, c.check = d, d.Check
 	c.runActor = func(ctx context.Context, runID string) (actor.Actor, error) {
 		return store.Fetch(ctx, c.DB, func(tx *store.Tx) (actor.Actor, error) { return dispatch.ActorOf(tx, runID) })
 	}

@@ -45,7 +45,8 @@ type ChangedFile struct {
 	Change FileChange `json:"change"`
 }
 
-type changeList struct {
+// ChangeList is the files that one conversation changed.
+type ChangeList struct {
 	Files      []ChangedFile `json:"files"`
 	Total      int           `json:"total"`
 	Restorable bool          `json:"restorable" jsonschema:"The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch."`
@@ -75,9 +76,9 @@ func (d *Dispatcher) workOf(ctx context.Context, threadID string) (run Run, chan
 	return run, changed, err
 }
 
-func (d *Dispatcher) listChanges(ctx context.Context, in thread.Ref) (changeList, error) {
+func (d *Dispatcher) listChanges(ctx context.Context, in thread.Ref) (ChangeList, error) {
 	run, inPlace, err := d.workOf(ctx, in.ThreadID)
-	list := changeList{Restorable: run.Branch == ""}
+	list := ChangeList{Restorable: run.Branch == ""}
 	for _, file := range inPlace {
 		list.Files = append(list.Files, ChangedFile{file.Path, changeBetween(file.Existed, file.Exists)})
 	}
@@ -98,11 +99,12 @@ type diffInput struct {
 	Path string `json:"path"`
 }
 
-type diffResult struct {
+// FileDiff is how one file changed.
+type FileDiff struct {
 	Diff string `json:"diff" jsonschema:"A unified diff, cut at 1 MiB."`
 }
 
-func (d *Dispatcher) diff(ctx context.Context, in diffInput) (diffResult, error) {
+func (d *Dispatcher) diff(ctx context.Context, in diffInput) (FileDiff, error) {
 	run, inPlace, err := d.workOf(ctx, in.ThreadID)
 	var text string
 	if run.Tree != nil {
@@ -112,7 +114,7 @@ func (d *Dispatcher) diff(ctx context.Context, in diffInput) (diffResult, error)
 	} else if err == nil {
 		err = errUnchanged(in.Path)
 	}
-	return diffResult{clip(text, maxDiffBytes)}, err
+	return FileDiff{clip(text, maxDiffBytes)}, err
 }
 
 func indexOf(files []worktools.Comparison, path string) int {
@@ -130,17 +132,19 @@ type restoreInput struct {
 }
 
 // restore checks every file before it touches one.
-func (d *Dispatcher) restore(ctx context.Context, in restoreInput) (changeList, error) {
+func (d *Dispatcher) restore(ctx context.Context, in restoreInput) (ChangeList, error) {
 	run, files, err := d.workOf(ctx, in.ThreadID)
-	if err == nil && run.ID != "" {
+	if err == nil && run.Branch != "" {
+		err = fault.New(fault.Conflict, "This run worked on a branch, so there is nothing to restore. Discard the branch instead.")
+	} else if err == nil && run.ID != "" {
 		_, err = d.atRest(ctx, run.ID)
 	}
 	if err != nil {
-		return changeList{}, err
+		return ChangeList{}, err
 	}
 	for _, path := range in.Paths {
 		if indexOf(files, path) < 0 {
-			return changeList{}, errUnchanged(path)
+			return ChangeList{}, errUnchanged(path)
 		}
 	}
 	files = slices.DeleteFunc(files, func(file worktools.Comparison) bool {
@@ -148,12 +152,12 @@ func (d *Dispatcher) restore(ctx context.Context, in restoreInput) (changeList, 
 	})
 	for _, file := range files {
 		if err := file.CheckUntouched(); err != nil && !in.Force {
-			return changeList{}, err
+			return ChangeList{}, err
 		}
 	}
 	for _, file := range files {
 		if err := file.Restore(d.Kit.Workspace); err != nil {
-			return changeList{}, fault.New(fault.Unavailable, "The file {0} cannot be used: {1}", file.Path, err).Because(err)
+			return ChangeList{}, fault.New(fault.Unavailable, "The file {0} cannot be used: {1}", file.Path, err).Because(err)
 		}
 	}
 	return d.listChanges(ctx, in.Ref)

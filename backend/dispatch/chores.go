@@ -53,21 +53,40 @@ func (p *pass) wakeConversations(ctx context.Context) error {
 	})
 }
 
-func (p *pass) blockSilentClaims(ctx context.Context) error {
-	p.mu.Lock()
-	maps.DeleteFunc(p.heard, func(_ string, at time.Time) bool { return time.Since(at) > silenceLimit })
-	heard := maps.Clone(p.heard)
-	p.mu.Unlock()
-	silent := func(tx *store.Tx) ([]board.Summary, error) {
-		held, err := board.Held(tx)
-		return slices.DeleteFunc(held, func(card board.Summary) bool {
-			return !strings.HasPrefix(card.Holder, actor.OutsidePrefix) ||
-				p.holds(new(card.UpdatedAt.Add(silenceLimit))) || p.holds(new(heard[card.Holder].Add(silenceLimit)))
-		}), err
+// silentClaims returns the cards that outside agents have held for too long without a write.
+func (d *Dispatcher) silentClaims(tx *store.Tx) ([]board.Summary, error) {
+	held, err := board.Held(tx)
+	cutoff := tx.Now.Add(-silenceLimit)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	maps.DeleteFunc(d.heard, func(_ string, at time.Time) bool { return at.Before(cutoff) })
+	return slices.DeleteFunc(held, func(card board.Summary) bool {
+		_, heard := d.heard[card.Holder]
+		return heard || card.UpdatedAt.After(cutoff) || !strings.HasPrefix(card.Holder, actor.OutsidePrefix)
+	}), err
+}
+
+func (d *Dispatcher) blockSilent(tx *store.Tx, card board.Summary) error {
+	return d.block(tx, card.Key, i18n.T("The agent that claimed this card has been silent for 30 minutes. Check its work, then move the card on."))
+}
+
+// BlockSilentClaims does now, for one board, what every pass does, and returns the cards that it blocked.
+func (d *Dispatcher) BlockSilentClaims(tx *store.Tx, boardID string) (blocked []board.Card, err error) {
+	silent, err := d.silentClaims(tx)
+	if err != nil {
+		return nil, err
 	}
-	return tend(ctx, p.DB, silent, func(tx *store.Tx, card board.Summary) error {
-		return p.block(tx, card.Key, i18n.T("The agent that claimed this card has been silent for 30 minutes. Check its work, then move the card on."))
-	})
+	for _, claimed := range slices.DeleteFunc(silent, func(card board.Summary) bool { return card.BoardID != boardID }) {
+		if err := d.blockSilent(tx, claimed); err != nil {
+			return nil, err
+		}
+		card, err := board.Get(tx, board.Ref{Key: claimed.Key})
+		if err != nil {
+			return nil, err
+		}
+		blocked = append(blocked, card)
+	}
+	return blocked, nil
 }
 
 // block stores the reason in the window's language, because a blocker is the person's to edit.

@@ -86,13 +86,17 @@ func (d *Dispatcher) openConversation(tx *store.Tx, run Run, card board.Card) er
 
 // takeCard puts the card in progress for a run. Work that starts over must be proven again.
 func takeCard(tx *store.Tx, run Run, afresh bool) error {
-	_, err := board.Update(tx, board.Ref{Key: run.CardKey}, func(card *board.Card) error {
+	take := func(card *board.Card) error {
 		if afresh && card.RunThreadID != "" {
 			card.ClearProofs()
 		}
 		card.Status, card.Holder, card.RunThreadID, card.Blocker = board.InProgress, run.holder(), run.ThreadID, ""
 		return nil
-	})
+	}
+	card, err := board.Update(tx, board.Ref{Key: run.CardKey}, take)
+	if err == nil && card.Holder == "" { // The person's move, as in Resume, takes a card from any holder.
+		_, err = board.Update(tx, board.Ref{Key: run.CardKey}, take)
+	}
 	return err
 }
 

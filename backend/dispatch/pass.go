@@ -31,7 +31,7 @@ type pass struct {
 // pass does what is due, and returns how long nothing will be unless an event comes.
 func (d *Dispatcher) pass(ctx context.Context, launch func(Run)) (time.Duration, error) {
 	p := &pass{Dispatcher: d, launch: launch, nap: longestNap, inGit: map[string]bool{}}
-	err := errors.Join(p.Recover(ctx), p.startRuns(ctx), p.wakeConversations(ctx), p.askForApprovals(ctx), p.blockSilentClaims(ctx))
+	err := errors.Join(p.Recover(ctx), p.startRuns(ctx), p.wakeConversations(ctx), p.askForApprovals(ctx), tend(ctx, p.DB, p.silentClaims, p.blockSilent))
 	return p.nap, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/cairn-app/cairn/backend/approval"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/dispatch/roster"
 	"github.com/cairn-app/cairn/backend/fault"
@@ -46,22 +47,33 @@ func (d *Dispatcher) work(ctx context.Context, run Run) {
 	case cause != nil:
 		end = verdict{state: Interrupted, reason: interrupted()}
 	}
-	err := d.record(ctx, func(tx *store.Tx) (err error) {
-		if run, err = change(tx, run.ID, func(r *Run) { r.TimeUsed += time.Since(began) }); err != nil || run.State != Running {
-			return err
-		}
-		if end.state != Queued {
-			return d.end(tx, run, end.state, end.reason)
-		}
-		run.HeldUntil = end.until
-		return run.become(tx, Queued, &end.reason)
-	})
+	err := d.record(ctx, func(tx *store.Tx) error { return d.settle(tx, run.ID, end, time.Since(began)) })
 	if err == nil {
 		err = d.saveIfEnded(context.WithoutCancel(ctx), run.ID)
 	}
 	if err != nil {
 		slog.ErrorContext(ctx, "the end of a run could not be saved", "run", run.ID, "error", err)
 	}
+}
+
+func (d *Dispatcher) settle(tx *store.Tx, runID string, end verdict, took time.Duration) error {
+	run, err := change(tx, runID, func(r *Run) { r.TimeUsed += took })
+	switch {
+	case err != nil:
+		return err
+	case run.State == Waiting: // A message that came just before the call asked takes its place, as a later one would.
+		unread, err := thread.Queued(tx, run.ThreadID)
+		if err != nil || len(unread) == 0 {
+			return err
+		}
+		return approval.Forget(tx, run.ThreadID)
+	case run.State != Running:
+		return nil
+	case end.state != Queued:
+		return d.end(tx, run, end.state, end.reason)
+	}
+	run.HeldUntil = end.until
+	return run.become(tx, Queued, &end.reason)
 }
 
 func (d *Dispatcher) attempt(ctx context.Context, run Run) (end verdict) {

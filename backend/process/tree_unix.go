@@ -10,9 +10,9 @@ import (
 	"syscall"
 )
 
-// keeperScript kills its process group when its standard input closes, which
-// also happens when Cairn is killed and can clean up nothing itself.
-const keeperScript = `trap '' TERM INT HUP; read _; kill -s KILL 0`
+// keeperScript ends its process group when its standard input closes, as it does
+// when Cairn is killed. It asks first, so that git, for one, removes its lock files.
+const keeperScript = `trap '' TERM INT HUP; read _; kill -s TERM 0; sleep 2; kill -s KILL 0`
 
 // tree is a process group. The keeper leads it, so the group's id cannot be
 // reused by a stranger while Cairn may still signal it.

@@ -67,6 +67,11 @@ export type ApprovalKind = 'plan' | 'command' | 'host' | 'mcp_tool';
 
 export type ApprovalMode = '' | 'required' | 'not_required';
 
+export type ApprovalPage = {
+  approvals: Array<Approval>;
+  total: number;
+};
+
 export type Board = {
   id: string;
   /** Its conversation's title; empty for a reserved board. */
@@ -252,6 +257,13 @@ export type CardsDue = {
   /** The first few. */
   cards: Array<BoardSummary>;
   count: number;
+};
+
+export type ChangeList = {
+  files: Array<ChangedFile>;
+  total: number;
+  /** The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch. */
+  restorable: boolean;
 };
 
 export type ChangedFile = {
@@ -470,6 +482,11 @@ export type Fields = {
 };
 
 export type FileChange = 'added' | 'modified' | 'deleted';
+
+export type FileDiff = {
+  /** A unified diff, cut at 1 MiB. */
+  diff: string;
+};
 
 export type FinishedCards = {
   day: string;
@@ -996,6 +1013,11 @@ export type Permission = {
   threadId: string;
   threadTitle: string;
   createdAt: string;
+};
+
+export type PermissionPage = {
+  permissions: Array<Permission>;
+  total: number;
 };
 
 export type Phrase = {
@@ -1570,10 +1592,7 @@ export interface Methods {
       /** 100 by default, 500 at most. */
       limit?: number;
     };
-    result: {
-      approvals: Array<Approval>;
-      total: number;
-    };
+    result: ApprovalPage;
   };
   /** Read a board's default folder and limits for runs. */
   'board.getDefaults': {
@@ -1699,20 +1718,12 @@ export interface Methods {
       threadId: string;
       path: string;
     };
-    result: {
-      /** A unified diff, cut at 1 MiB. */
-      diff: string;
-    };
+    result: FileDiff;
   };
   /** List the files that a run or a conversation changed. */
   'changes.list': {
     params: ThreadRef;
-    result: {
-      files: Array<ChangedFile>;
-      total: number;
-      /** The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch. */
-      restorable: boolean;
-    };
+    result: ChangeList;
   };
   /** Put back files that were changed in place, and remove those that were added. */
   'changes.restore': {
@@ -1723,12 +1734,7 @@ export interface Methods {
       /** Also restore files that have changed since the agent wrote them. */
       force?: boolean;
     };
-    result: {
-      files: Array<ChangedFile>;
-      total: number;
-      /** The files were changed in place, and only those that the file tools wrote are listed. Otherwise they are on a branch. */
-      restorable: boolean;
-    };
+    result: ChangeList;
   };
   /** Report the version, whether there is a window, and whether it opens at login. */
   'desktop.get': {
@@ -2005,10 +2011,7 @@ export interface Methods {
       /** 100 by default, 500 at most. */
       limit?: number;
     };
-    result: {
-      permissions: Array<Permission>;
-      total: number;
-    };
+    result: PermissionPage;
   };
   /** Forget a remembered approval. */
   'permission.revoke': {
