@@ -35,7 +35,7 @@ need "library webkit2gtk-4.1" libwebkit2gtk-4.1-dev webkit2gtk4.1-devel webkit2g
 case $job in
 test)
   need "program git" git git git
-  need "program chromium chromium-browser google-chrome" chromium chromium chromium
+  need "program chromium ${CHROMIUM_PATH:-}" chromium chromium chromium
   need "program Xvfb" xvfb xorg-x11-server-Xvfb xorg-server-xvfb
   need "program openbox" openbox openbox openbox
   need "program xdotool" xdotool xdotool xdotool

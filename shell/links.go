@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"path"
+	"path/filepath"
 
 	"github.com/pkg/browser"
 
@@ -28,7 +30,7 @@ func (s *Shell) OpenGoalsFile(ctx context.Context) error {
 	if err != nil {
 		return errors.New(s.say(fault.From(err).Text))
 	}
-	return s.explain(file.Path, browser.OpenFile(file.Path))
+	return s.explain(file.Path, browser.OpenURL(fileURL(file.Path)))
 }
 
 func (s *Shell) explain(target string, err error) error {
@@ -45,4 +47,9 @@ func openable(address string) (string, bool) {
 	}
 	web := (link.Scheme == "http" || link.Scheme == "https") && link.Host != ""
 	return link.String(), web || link.Scheme == "mailto"
+}
+
+// fileURL escapes an absolute path, which browser.OpenFile does not.
+func fileURL(file string) string {
+	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(file))}).String()
 }

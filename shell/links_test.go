@@ -20,3 +20,9 @@ func TestOnlyWebAndMailLinksOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathSurvivesAsAURL(t *testing.T) {
+	if got, want := fileURL("/home/li/C# 100%?/goals.md"), "file:///home/li/C%23%20100%25%3F/goals.md"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

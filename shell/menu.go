@@ -17,7 +17,7 @@ func (s *Shell) menu() *menu.Menu {
 	add := func(to *menu.Menu, label i18n.Text, key *keys.Accelerator, act func()) {
 		to.AddText(s.say(label), key, func(*menu.CallbackData) { go act() })
 	}
-	open := func(path string) func() { return func() { report("opening "+path, browser.OpenFile(path)) } }
+	open := func(path string) func() { return func() { report("opening "+path, browser.OpenURL(fileURL(path))) } }
 
 	if onMac {
 		bar.Append(menu.AppMenu())

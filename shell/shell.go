@@ -79,6 +79,10 @@ func (s *Shell) Run(ctx context.Context, bound any, hidden bool) error {
 	app.EnableDefaultContextMenu = true // Wails shows it only on text.
 	app.DragAndDrop = &options.DragAndDrop{EnableFileDrop: true}
 	app.OnStartup = func(window context.Context) { s.start(ctx, window) }
+	if goruntime.GOOS == "windows" {
+		// There, the paths of dropped files arrive only once the page listens for them.
+		app.OnDomReady = func(window context.Context) { runtime.WindowExecJS(window, "runtime.OnFileDrop(() => {}, false)") }
+	}
 	app.OnBeforeClose = s.beforeClose
 	return wails.Run(app)
 }
