@@ -107,7 +107,7 @@ func checkLength(field string, items int) error {
 func (f *Fields) checkChoices() error {
 	switch {
 	case !slices.Contains(ModeUnset.Enum(), f.ApprovalMode):
-		return fault.New(fault.Invalid, "\"{0}\" is not an approval mode. Use required or not_required.", f.ApprovalMode)
+		return errApprovalMode(f.ApprovalMode)
 	case f.Priority < 0 || f.Priority > MaxPriority:
 		return fault.New(fault.Invalid, "Priority runs from 0 (none) to 4 (urgent).")
 	case f.Due == "":
@@ -117,6 +117,10 @@ func (f *Fields) checkChoices() error {
 		}
 	}
 	return checkRunLimits(f.TokenBudget, f.TimeLimitSeconds)
+}
+
+func errApprovalMode(mode ApprovalMode) error {
+	return fault.New(fault.Invalid, "\"{0}\" is not an approval mode. Use required or not_required.", mode)
 }
 
 func checkRunLimits(tokens, seconds int64) error {

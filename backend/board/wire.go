@@ -1,9 +1,12 @@
 package board
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/store"
 )
 
@@ -25,10 +28,21 @@ type WireCard struct {
 	SourceMetadata     json.RawMessage `json:"sourceMetadata,omitempty"`
 }
 
-// UnmarshalJSON ignores unknown keys, as the format does, even inside strict parameters.
+// WireFields is a WireCard without its way of being read, fit to embed.
+type WireFields WireCard
+
+// UnmarshalJSON follows the format even inside strict parameters: it ignores unknown
+// keys, needs id, title and status, and knows no other spelling of a status.
 func (w *WireCard) UnmarshalJSON(data []byte) error {
-	type plain WireCard
-	return json.Unmarshal(data, (*plain)(w))
+	var needed struct{ ID, Title *string }
+	err := cmp.Or(json.Unmarshal(data, &needed), json.Unmarshal(data, (*WireFields)(w)))
+	if err != nil || needed.ID == nil || needed.Title == nil || !slices.Contains(w.Status.Enum(), w.Status) {
+		return fault.New(fault.Invalid, "Each card needs the text fields id, title and status, with the status spelled as in todo or in_progress.").Because(err)
+	}
+	if !slices.Contains(ModeUnset.Enum(), ApprovalMode(w.ApprovalMode)) {
+		return errApprovalMode(ApprovalMode(w.ApprovalMode))
+	}
+	return nil
 }
 
 // Wire returns the part of the card that OpenHuman's format can hold.

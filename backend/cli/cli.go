@@ -84,7 +84,10 @@ func (a *app) root() *cobra.Command {
 	root.SetErr(a.errOut)
 	root.PersistentFlags().StringVar(&a.session.Dir, "workspace", "", "the workspace folder (default $CAIRN_WORKSPACE, else your data folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON alone")
-	root.AddCommand(a.task(), a.history(), a.undo(), a.redo(), a.serve(), a.call())
+	root.AddCommand(
+		a.task(), a.goal(), a.chat(), a.thread(), a.memory(), a.history(), a.undo(), a.redo(),
+		a.serve(), a.mcp(), a.call(), a.doctor(),
+	)
 	return root
 }
 

@@ -60,6 +60,7 @@ func Open(ctx context.Context, dir string) (*Core, error) {
 	c.wireWork()
 	c.wireSources()
 	c.wireActivity()
+	c.wireClients()
 	for _, mend := range c.recoveries {
 		if err := mend(actor.AsSystem(ctx, "recovery")); err != nil {
 			return nil, errors.Join(err, c.Close())

@@ -118,3 +118,17 @@ func (s *Session) Close() error {
 	s.listening.Stop()
 	return own.Close()
 }
+
+// Visitor calls a workspace without keeping it between calls, for a client that lives long and mostly idles.
+type Visitor struct{ Dir string }
+
+// Call runs one operation in a session of its own.
+func (v Visitor) Call(ctx context.Context, name string, params json.RawMessage) (json.RawMessage, error) {
+	session := Session{Dir: v.Dir}
+	defer func() {
+		if err := session.Close(); err != nil {
+			slog.WarnContext(ctx, "closing the workspace failed", "error", err) // The call itself stands.
+		}
+	}()
+	return session.Call(ctx, name, params)
+}

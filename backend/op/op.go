@@ -56,6 +56,18 @@ func (o Op) When(offered func() bool) Op {
 	return o
 }
 
+// Vetted has vet look at the raw parameters first, for an edge that words its own refusals.
+func (o Op) Vetted(vet func(params json.RawMessage) error) Op {
+	run := o.run
+	o.run = func(ctx context.Context, db *store.DB, params json.RawMessage) (json.RawMessage, error) {
+		if err := vet(params); err != nil {
+			return nil, err
+		}
+		return run(ctx, db, params)
+	}
+	return o
+}
+
 // Offered reports whether the operation can be listed and called now.
 func (o Op) Offered() bool { return o.offered == nil || o.offered() }
 

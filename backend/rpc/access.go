@@ -15,6 +15,7 @@ import (
 const (
 	nameHeader   = "Cairn-Agent"
 	holderHeader = "Cairn-Holder"
+	threadHeader = "Cairn-Thread"
 	runHeader    = "Cairn-Run"
 )
 
@@ -55,11 +56,15 @@ func agentOf(header http.Header) actor.Actor {
 		text, _ := url.QueryUnescape(header.Get(name))
 		return text
 	}
-	return actor.Outside(value(nameHeader), strings.TrimPrefix(value(holderHeader), actor.OutsidePrefix), value(runHeader))
+	agent := actor.Outside(value(nameHeader), strings.TrimPrefix(value(holderHeader), actor.OutsidePrefix), value(runHeader))
+	agent.ThreadID = value(threadHeader)
+	return agent
 }
 
 func describeAgent(header http.Header, agent actor.Actor) {
-	for name, value := range map[string]string{nameHeader: agent.Name, holderHeader: agent.Holder, runHeader: agent.RunID} {
+	for name, value := range map[string]string{
+		nameHeader: agent.Name, holderHeader: agent.Holder, threadHeader: agent.ThreadID, runHeader: agent.RunID,
+	} {
 		header.Set(name, url.QueryEscape(value))
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 
 	driver "github.com/glebarez/go-sqlite"
@@ -26,7 +27,22 @@ func explain(err error) error {
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
 		return fault.New(fault.Unavailable, "Cairn cannot write to its workspace. Check the folder's permissions and try again.").Because(err)
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		return fault.New(fault.Unavailable, "The database is damaged and has been left as it is. Restore a copy from the workspace's backups folder.").Because(err)
+		return damaged(err)
 	}
 	return err
+}
+
+func damaged(cause error) error {
+	return fault.New(fault.Unavailable, "The database is damaged and has been left as it is. Restore a copy from the workspace's backups folder.").Because(cause)
+}
+
+// Check reads the whole database and reports damage.
+func (db *DB) Check(ctx context.Context) error {
+	return db.Read(ctx, func(tx *Tx) error {
+		var verdict string
+		if err := tx.Raw("PRAGMA quick_check(1)").Row().Scan(&verdict); err != nil || verdict == "ok" {
+			return err
+		}
+		return damaged(errors.New(verdict))
+	})
 }

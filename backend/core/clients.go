@@ -1,0 +1,24 @@
+package core
+
+import (
+	"context"
+
+	"github.com/cairn-app/cairn/backend/mcpserver"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/openhuman"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+// openHuman may be asked for once goals and work are wired.
+func (c *Core) openHuman() openhuman.Adapter {
+	return openhuman.Adapter{DB: c.DB, Ops: c.Ops, Goals: c.goals.service, Check: c.check, Dispatcher: c.work.dispatcher}
+}
+
+func (c *Core) wireClients() {
+	c.Ops.Add(c.openHuman().Module(), mcpserver.Module(c.Ops, c.Dir, cairnProgram), op.Module{Ops: []op.Op{
+		thread.FindOp(),
+		op.Action("workspace.check", "Check the database for damage.", func(ctx context.Context, _ op.None) (op.None, error) {
+			return op.None{}, c.DB.Check(ctx)
+		}),
+	}})
+}
