@@ -85,7 +85,8 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.session.Dir, "workspace", "", "the workspace folder (default $CAIRN_WORKSPACE, else your data folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON alone")
 	root.AddCommand(
-		a.task(), a.goal(), a.chat(), a.thread(), a.memory(), a.history(), a.undo(), a.redo(),
+		a.task(), a.goal(), a.chat(), a.thread(), a.memory(),
+		a.importFile(), a.export(), a.inbox(), a.source(), a.history(), a.undo(), a.redo(),
 		a.serve(), a.mcp(), a.call(), a.doctor(),
 	)
 	return root

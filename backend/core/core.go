@@ -58,7 +58,7 @@ func Open(ctx context.Context, dir string) (*Core, error) {
 	c.wireBoards()
 	c.wireGoals()
 	c.wireWork()
-	c.wireSources()
+	c.wireSources().Folder = c.openHuman().Import
 	c.wireActivity()
 	c.wireClients()
 	for _, mend := range c.recoveries {

@@ -198,7 +198,7 @@ func (j *importer) report() sources.ImportResult {
 	result.Source, result.Format, result.BoardID = sourceName, "openhuman", board.UserTasks
 	result.Added, result.Skipped, result.ProblemCount = j.added[kindCard], len(j.problems), len(j.problems)
 	for _, problem := range j.problems {
-		result.Problems = append(result.Problems, format.ImportProblem{Text: fault.From(problem).Text, Skipped: true})
+		result.Problems = append(result.Problems, format.ImportProblem{Message: fault.From(problem).Text, Skipped: true})
 	}
 	result.Notices = []i18n.Text{i18n.T("Besides cards: long-term goals {0}, thread goals {1}, messages {2}, runs {3}.",
 		j.added[kindGoal], j.added[kindThreadGoal], j.added[kindMessage], j.added[kindRun])}

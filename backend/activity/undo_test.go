@@ -1,0 +1,140 @@
+package activity_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cairn-app/cairn/backend/activity"
+	"github.com/cairn-app/cairn/backend/actor"
+	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/core/coretest"
+	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/goals"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/store/storetest"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+var agent = actor.Actor{Kind: actor.Agent, Name: "orchestrator", Holder: "thread:t"}
+
+// visible is what the person can see, less the times at which it changed.
+func visible(w coretest.Workspace) (state []any) {
+	for _, card := range coretest.Get[board.CardPage](w, "card.list", `{"boardId":"user-tasks"}`).Cards {
+		state = append(state, card.Title, card.Status, card.Labels, card.Due, card.Recurrence, card.Approved)
+	}
+	list := coretest.Get[goals.List](w, "goal.list", `{}`)
+	for _, goal := range append(list.Goals, list.Achieved...) {
+		state = append(state, goal.ID, goal.Text, goal.Achieved)
+	}
+	for _, t := range coretest.Get[thread.Page](w, "thread.list", `{}`).Threads {
+		state = append(state, t.Title)
+		if goal := coretest.Get[thread.GoalState](w, "thread.getGoal", `{"threadId":"`+t.ID+`"}`).Goal; goal != nil {
+			state = append(state, goal.Objective, goal.Status, goal.TokenBudget != nil)
+		}
+	}
+	return append(state, w.Do("board.getDefaults", `{"boardId":"user-tasks"}`))
+}
+
+func TestEveryChangeCanBeUndoneAndRedoneInOrder(t *testing.T) {
+	w := coretest.Open(t)
+	states := []string{fmt.Sprint(visible(w))}
+	for _, step := range [][2]string{
+		{"card.addMany", `{"cards":[{"set":{"title":"A","recurrence":"daily"}},{"set":{"title":"B"}}]}`},
+		{"card.edit", `{"key":2,"set":{"title":"B2","labels":["x"]}}`},
+		{"card.move", `{"key":2,"status":"ready","before":1}`},
+		{"card.move", `{"key":1,"status":"done"}`},
+		{"card.delete", `{"key":2}`},
+		{"board.setDefaults", `{"boardId":"user-tasks","folder":"","tokenBudget":5,"timeLimitSeconds":0}`},
+		{"goal.add", `{"text":"Sail"}`},
+		{"goal.edit", `{"id":"g1","text":"Sail far"}`},
+		{"goal.achieve", `{"id":"g1"}`},
+		{"goal.delete", `{"id":"g1"}`},
+		{"mcp.openThread", `{"threadId":"t","title":"Talk"}`},
+		{"thread.rename", `{"threadId":"t","title":"Chat"}`},
+		{"thread.setGoal", `{"threadId":"t","objective":"Map it"}`},
+		{"thread.setBudget", `{"threadId":"t","tokenBudget":500}`},
+		{"thread.completeGoal", `{"threadId":"t"}`},
+		{"thread.clearGoal", `{"threadId":"t"}`},
+		{"thread.delete", `{"threadId":"t"}`},
+	} {
+		w.Do(step[0], step[1])
+		states = append(states, fmt.Sprint(visible(w)))
+	}
+	walk := func(method string, from, step int) {
+		for i := from; i >= 0 && i < len(states); i += step {
+			if w.Do(method, `{}`); fmt.Sprint(visible(w)) != states[i] {
+				t.Fatalf("%s to step %d:\n got %v\nwant %s", method, i, visible(w), states[i])
+			}
+		}
+		if _, err := w.Try(method, `{}`); fault.CodeOf(err) != fault.NotFound {
+			t.Fatalf("%s past the end: %v", method, err)
+		}
+	}
+	walk("history.undo", len(states)-2, -1)
+	walk("history.redo", 1, 1)
+	walk("history.undo", len(states)-2, -1)
+}
+
+func TestAnOvertakenUndoSaysSoAndOverwritesNothing(t *testing.T) {
+	w := coretest.Open(t)
+	w.Do("card.add", `{"set":{"title":"Gate"}}`)
+	w.Do("card.edit", `{"key":1,"set":{"notes":"mine"}}`)
+	w.Do("card.edit", `{"key":1,"set":{"priority":3}}`)
+	w.As(agent).Do("todo_edit", `{"id":"c1","notes":"the agent's"}`)
+	w.Do("history.undo", `{}`)
+	_, err := w.Try("history.undo", `{}`)
+	card := coretest.Get[board.Card](w, "card.get", `{"key":1}`)
+	if fault.CodeOf(err) != fault.Conflict || !strings.Contains(err.Error(), "Gate") || card.Notes != "the agent's" || card.Priority != 0 {
+		t.Errorf("err %v, card %+v", err, card.Fields)
+	}
+}
+
+func TestANewChangeEndsRedo(t *testing.T) {
+	w := coretest.Open(t)
+	w.Do("card.add", `{"set":{"title":"A"}}`)
+	w.Do("history.undo", `{}`)
+	w.Do("card.add", `{"set":{"title":"B"}}`)
+	if _, err := w.Try("history.redo", `{}`); fault.CodeOf(err) != fault.NotFound {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFinishedCardsAreCountedByGoal(t *testing.T) {
+	w := coretest.Open(t)
+	w.Do("card.addMany", `{"cards":[{"status":"done","set":{"title":"A","goalId":"g1"}},{"status":"done","set":{"title":"B","goalId":"g1"}},{"status":"rejected","set":{"title":"C"}}]}`)
+	counts := coretest.Get[[]activity.FinishedCards](w, "history.finishedCards", `{"days":7}`)
+	if len(counts) != 1 || counts[0].GoalID != "g1" || counts[0].Cards != 2 {
+		t.Errorf("got %v", counts)
+	}
+}
+
+func TestUndoingARunTakesAllItsChangesAndDoesNotStartItAgain(t *testing.T) {
+	db := storetest.Open(t)
+	var undo activity.Undo
+	undo.Register(board.Entity, activity.RevertCard)
+	ops := op.NewRegistry(db, board.Module(db, nil), undo.Module())
+	person, run := actor.AsPerson(t.Context()), actor.With(t.Context(), actor.Actor{Kind: actor.Agent, Holder: "run:1", RunID: "1"})
+	for _, call := range []struct {
+		by           context.Context
+		name, params string
+	}{
+		{person, "card.add", `{"status":"ready","set":{"title":"Gate","agent":"orchestrator"}}`},
+		{run, "card.move", `{"key":1,"status":"in_progress"}`},
+		{run, "card.edit", `{"key":1,"set":{"notes":"Oiled"}}`},
+		{run, "card.add", `{"set":{"title":"Follow-up"}}`},
+		{run, "card.move", `{"key":1,"status":"done"}`},
+		{person, "history.undo", `{"runId":"1"}`},
+	} {
+		if _, err := ops.Call(call.by, call.name, []byte(call.params)); err != nil {
+			t.Fatal(call.name, err)
+		}
+	}
+	cards, err := store.Fetch(person, db, func(tx *store.Tx) ([]board.Card, error) { return board.All(tx, board.UserTasks) })
+	runnable, _ := store.Fetch(person, db, board.Runnable)
+	if err != nil || len(cards) != 1 || cards[0].Notes != "" || cards[0].Status == board.Done || len(runnable) > 0 {
+		t.Errorf("cards %+v, runnable %d, %v", cards, len(runnable), err)
+	}
+}

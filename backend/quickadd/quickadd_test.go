@@ -1,0 +1,69 @@
+package quickadd
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+var wednesday = time.Date(2026, 12, 23, 14, 0, 0, 0, time.UTC)
+
+func describe(typed Typed) string {
+	readings, _ := Read(typed, wednesday)
+	var lines []string
+	for _, r := range readings {
+		lines = append(lines, strings.TrimRight(fmt.Sprintf("%s|%s|%s|%s|%s", r.Title, r.Due, r.Recurrence, strings.Join(r.Labels, ","), strings.Repeat("!", r.Priority)), "|"))
+	}
+	return strings.Join(lines, " / ")
+}
+
+func TestWhatIsUnderstood(t *testing.T) {
+	for text, want := range map[string]string{
+		"Call the bank Tomorrow #Money #home !high": "Call the bank|2026-12-24||Money,home|!!!",
+		"明天下午3点半给妈妈打电话 #家 ！紧急":                      "给妈妈打电话|2026-12-24T15:30||家|!!!!",
+		"Report by friday at 9:30am":                "Report|2026-12-25T09:30",
+		"Report next friday":                        "Report|2027-01-01",
+		"下周一交报告":                                    "交报告|2026-12-28",
+		"Dentist Jan 5th":                           "Dentist|2027-01-05",
+		"Taxes 2027-4-15":                           "Taxes|2027-04-15",
+		"3月8日买花":                                    "买花|2027-03-08",
+		"Nudge in 2 weeks":                          "Nudge|2027-01-06",
+		"Walk at 8am":                               "Walk|2026-12-24T08:00",
+		"Stand-up every weekday 09:15":              "Stand-up|2026-12-24T09:15|weekdays",
+		"Bins every tuesday":                        "Bins|2026-12-29|weekly",
+		"Rent monthly on the 31st":                  "Rent|2026-12-31|monthly on 31",
+		"每月15号还信用卡":                                 "还信用卡|2027-01-15|monthly on 15",
+		"\ufeff- [ ] Eggs\r\n\r\n2. Milk today\n* ": "Eggs / Milk|2026-12-23",
+	} {
+		if got := describe(Typed{Text: text}); got != want {
+			t.Errorf("%q = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestWhatIsUncertainStaysInTheTitle(t *testing.T) {
+	for _, text := range []string{
+		"Pay on 3/4", "Party feb 30", "Read today's paper", "Learn C# and fix #42", "See https://example.com/a#part",
+		"Tomorrow", "Notes from last friday", "Read John 3:16", "整理今天的笔记", "总结3点建议", "Write the weekly report", "-5 degrees", "Wow!high",
+	} {
+		if got := describe(Typed{Text: text}); got != text {
+			t.Errorf("%q = %q", text, got)
+		}
+	}
+	if got := describe(Typed{Text: "Watch Black Friday tomorrow", Literal: []string{"tomorrow", "Friday"}}); got != "Watch Black Friday tomorrow" {
+		t.Errorf("literal phrases gave %q", got)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("- [x] 明天9点 every 2 days #a !low by jan 3, 2027 at 5pm")
+	f.Fuzz(func(t *testing.T, text string) {
+		readings, _ := Read(Typed{Text: text}, wednesday)
+		for _, r := range readings {
+			if _, err := Due(r.Due, wednesday); err != nil || r.Title == "" {
+				t.Errorf("%q gave %+v", text, r)
+			}
+		}
+	})
+}
