@@ -28,7 +28,7 @@ func (a *app) memory() *cobra.Command {
 		Use: "search [TEXT]", Short: "Search memory, or list the latest entries", Example: "  cairn memory search landlord",
 		RunE: func(command *cobra.Command, args []string) error {
 			return show(a, command, "memory.list", fields{"query": strings.Join(args, " ")}, func(page memory.Page) {
-				a.table([]string{"ID", "KIND", "TEXT"}, rowsOf(page.Entries, func(e memory.Entry) []string {
+				a.table([]string{"ID", "KIND", "TEXT"}, rowsOf(page.Entries, func(e memory.Hit) []string {
 					return []string{strconv.FormatInt(e.ID, 10), string(e.Kind), e.Title + " " + e.Text}
 				}))
 			})

@@ -152,7 +152,7 @@ func (w *workspace) text(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := format.CheckSize(info.Size()); err != nil {
+	if err := format.CheckSize(name, info.Size()); err != nil {
 		return "", err
 	}
 	data, err := fs.ReadFile(w.files, name)

@@ -90,7 +90,9 @@ func leaves(parent *cobra.Command) (commands []*cobra.Command) {
 	return commands
 }
 
-func cell(text string) string { return strings.NewReplacer("|", `\|`, "<", `\<`, "\n", " ").Replace(text) }
+func cell(text string) string {
+	return strings.NewReplacer("|", `\|`, "<", `\<`, "\n", " ").Replace(text)
+}
 
 func names(schema *jsonschema.Schema) []string {
 	if len(schema.PropertyOrder) == len(schema.Properties) {

@@ -30,7 +30,8 @@ type File struct {
 	Kind Kind
 }
 
-func checkSize(name string, size int64) error {
+// CheckSize refuses a file past the limit for imports.
+func CheckSize(name string, size int64) error {
 	if size > MaxFileBytes {
 		return fault.New(fault.Limit, "{0} is larger than the limit of 256 MiB for an import. Split it and import the parts.", name)
 	}
@@ -40,7 +41,7 @@ func checkSize(name string, size int64) error {
 // Read detects the format of file and passes each task to yield, in the file's
 // order. After an error the tasks already passed must be discarded.
 func Read(file File, opts Options, yield func(Task) error) (Summary, error) {
-	if err := checkSize(file.Name, file.Size); err != nil {
+	if err := CheckSize(file.Name, file.Size); err != nil {
 		return Summary{}, err
 	}
 	if err := opts.DateOrder.Check(); err != nil {

@@ -304,6 +304,13 @@ export type Citation = {
   cardKey?: number;
 };
 
+export type ClientSetup = {
+  client: string;
+  /** Empty when the snippet is a command to run. */
+  file: string;
+  snippet: string;
+};
+
 export type Code = 'invalid' | 'not_found' | 'conflict' | 'forbidden' | 'needs_approval' | 'needs_evidence' | 'limit' | 'over_budget' | 'unavailable' | 'canceled' | 'internal';
 
 export type Criterion = {
@@ -1736,6 +1743,13 @@ export interface Methods {
     };
     result: ChangeList;
   };
+  /** Check that Cairn answers. */
+  'core.ping': {
+    params: Record<string, never>;
+    result: {
+      ok: boolean;
+    };
+  };
   /** Report the version, whether there is a window, and whether it opens at login. */
   'desktop.get': {
     params: Record<string, never>;
@@ -1895,6 +1909,29 @@ export interface Methods {
   'inbox.restore': {
     params: InboxChange;
     result: InboxChange;
+  };
+  /** Make sure that the conversation which holds an MCP client's goal exists. */
+  'mcp.openThread': {
+    params: {
+      threadId: string;
+      title?: string;
+    };
+    result: Record<string, never>;
+  };
+  /** Get the snippets that connect common MCP clients to this workspace. */
+  'mcp.setup': {
+    params: Record<string, never>;
+    result: Array<ClientSetup>;
+  };
+  /** List the tools that MCP clients are offered. */
+  'mcp.tools': {
+    params: Record<string, never>;
+    result: Array<{
+      name: string;
+      description: string;
+      schema: unknown;
+      readOnly: boolean;
+    }>;
   };
   /** Remove an MCP server, with its secret and the permissions of its tools. */
   'mcpServer.delete': {
@@ -2156,6 +2193,11 @@ export interface Methods {
     params: ThreadRef;
     result: Thread;
   };
+  /** Get the one conversation id that begins with the given text. */
+  'thread.find': {
+    params: ThreadRef;
+    result: string;
+  };
   /** Get a conversation and whether a turn is running. */
   'thread.get': {
     params: ThreadRef;
@@ -2274,6 +2316,11 @@ export interface Methods {
       }>;
       markdown: string;
     };
+  };
+  /** Check the database for damage. */
+  'workspace.check': {
+    params: Record<string, never>;
+    result: Record<string, never>;
   };
 }
 
