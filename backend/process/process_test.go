@@ -54,7 +54,7 @@ func TestChildrenGetNoSecrets(t *testing.T) {
 }
 
 // stubborn starts a grandchild that ignores SIGTERM and holds standard output.
-const stubborn = `(trap '' TERM; echo up; sleep 600) 2>/dev/null & `
+const stubborn = `(trap '' TERM; exec sh -c 'echo up; exec sleep 600') 2>/dev/null & `
 
 // expectAllEnd fails unless the pipe's writers all end after stop is called.
 func expectAllEnd(t *testing.T, start func(stdout *os.File) (stop func())) {
@@ -78,14 +78,20 @@ func expectAllEnd(t *testing.T, start func(stdout *os.File) (stop func())) {
 }
 
 func TestStopEndsTheWholeTree(t *testing.T) {
-	expectAllEnd(t, func(stdout *os.File) func() {
-		ctx, cancel := context.WithCancel(t.Context())
-		child, err := Start(ctx, Spec{Script: stubborn + "wait", Stdout: stdout})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return func() { cancel(); _, _ = child.Wait() }
-	})
+	scripts := []string{stubborn + "wait"}
+	if _, err := exec.LookPath("setsid"); err == nil {
+		scripts = append(scripts, strings.Replace(stubborn, "exec sh", "exec setsid sh", 1)+"wait")
+	}
+	for _, script := range scripts {
+		expectAllEnd(t, func(stdout *os.File) func() {
+			ctx, cancel := context.WithCancel(t.Context())
+			child, err := Start(ctx, Spec{Script: script, Stdout: stdout})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return func() { cancel(); _, _ = child.Wait() }
+		})
+	}
 }
 
 func TestTreeEndsWhenCairnIsKilled(t *testing.T) {

@@ -6,8 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"syscall"
+
+	ps "github.com/shirou/gopsutil/v4/process"
 )
 
 // keeperScript ends its process group when its standard input closes, as it does
@@ -19,6 +22,8 @@ const keeperScript = `trap '' TERM INT HUP; read _; kill -s TERM 0; sleep 2; kil
 type tree struct {
 	keeper   *exec.Cmd
 	lifeline io.Closer
+	cmd      *exec.Cmd
+	strays   []*os.Process // Descendants that have left the group, as timeout and setsid do.
 }
 
 func command(ctx context.Context, spec Spec) *exec.Cmd {
@@ -44,12 +49,33 @@ func newTree() (*tree, error) {
 
 func (t *tree) start(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: t.keeper.Process.Pid}
+	t.cmd = cmd
 	return cmd.Start()
 }
 
-func (t *tree) interrupt() error { return syscall.Kill(-t.keeper.Process.Pid, syscall.SIGTERM) }
+func (t *tree) interrupt() error {
+	t.findStrays(&ps.Process{Pid: int32(t.cmd.Process.Pid)}) // Before any parent dies and the trail is lost.
+	for _, stray := range t.strays {
+		_ = stray.Signal(syscall.SIGTERM) // It may have ended.
+	}
+	return syscall.Kill(-t.keeper.Process.Pid, syscall.SIGTERM)
+}
+
+func (t *tree) findStrays(parent *ps.Process) {
+	children, _ := parent.Children() // Without the list, the group is still ended.
+	for _, child := range children {
+		t.findStrays(child)
+		if group, err := syscall.Getpgid(int(child.Pid)); err == nil && group != t.keeper.Process.Pid {
+			stray, _ := os.FindProcess(int(child.Pid)) // Cannot fail on Unix.
+			t.strays = append(t.strays, stray)
+		}
+	}
+}
 
 func (t *tree) end() {
+	for _, stray := range t.strays {
+		_, _ = stray.Kill(), stray.Release()
+	}
 	_ = syscall.Kill(-t.keeper.Process.Pid, syscall.SIGKILL) // Fails only when the group is gone.
 	_ = t.lifeline.Close()
 	_ = t.keeper.Wait() // Always reports the kill.

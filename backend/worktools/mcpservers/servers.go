@@ -23,6 +23,8 @@ const secretMark = "{secret}"
 // validName has no underscore, so that no server's prefix begins with another's.
 var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,23}$`)
 
+var credential = regexp.MustCompile(`(?i)(authorization|token|secret|password|api.?key)$`)
+
 // MCPServer is a server as the person described it.
 type MCPServer struct {
 	Name     string            `json:"name" gorm:"primaryKey" jsonschema:"Up to 24 lower-case letters, digits and hyphens."`
@@ -54,6 +56,13 @@ func (s MCPServer) validate() error {
 	}
 	if address, err := url.Parse(s.URL); s.URL != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
 		return fault.New(fault.Invalid, "The server's URL must start with http:// or https://.")
+	}
+	for _, values := range []map[string]string{s.Env, s.Headers} {
+		for name, value := range values {
+			if credential.MatchString(name) && value != "" && !strings.Contains(value, secretMark) {
+				return fault.New(fault.Invalid, "{0} looks like a secret, and would be copied into backups. Put it in the secret field, and write {1} here in its place.", name, secretMark)
+			}
+		}
 	}
 	return nil
 }
