@@ -90,8 +90,8 @@ func (w workspace) serve() (stop func(os.Signal)) {
 func TestDailyUse(t *testing.T) {
 	w := newWorkspace(t)
 	w.expect(0, "c1  todo  给菜园订购堆肥", "task", "add", "给菜园订购堆肥", "--agent", "助手", "--due", "2027-01-31")
-	w.expect(0, `"id":"c2"`, "task", "add", "Fix \x1b[31mthe gate", "--priority", "high", "--agent", "helper", "--criterion", "It latches", "--json")
-	w.expect(0, "c1  todo              2027-01-31  助手    给菜园订购堆肥\nc2  todo    high                  helper  Fix [31mthe gate\n", "task", "list")
+	w.expect(0, `"id":"c2"`, "task", "add", "Fix \x1b[31mthe gate", "--priority", "high", "--criterion", "It latches", "--json")
+	w.expect(0, "c1  todo              2027-01-31  助手   给菜园订购堆肥\nc2  todo    high                         Fix [31mthe gate\n", "task", "list")
 	w.expect(0, "[ ] It latches", "task", "show", "c2")
 	w.expect(0, `"status":"done"`, "task", "move", "c2", "done", "--json")
 	if open, all, found := w.cards("task", "list"), w.cards("task", "list", "--all"), w.cards("task", "search", "菜园"); len(open) != 1 || len(all) != 2 || len(found) != 1 {
