@@ -16,6 +16,10 @@ export const statuses: Status[] = [...openStatuses, 'done', 'rejected'];
 
 export const isOpen = (card: Summary) => openStatuses.includes(card.status);
 
+/** Assigned, and waiting for the dispatcher. */
+export const isQueued = ({ agent, status, shelf }: Summary) =>
+  agent !== '' && shelf === '' && (status === 'todo' || status === 'ready');
+
 export const byPosition = (a: Summary, b: Summary) => a.position - b.position || a.key - b.key;
 
 /** Whether a card meets a filter, leaving aside its `text`, which only the backend can search. */

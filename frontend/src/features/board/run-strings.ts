@@ -4,6 +4,9 @@ export const t = defineStrings(
   'card-runs',
   {
     runs: 'Runs',
+    paused: 'Unattended work is paused, so assigned cards do not start.',
+    unpause: 'Resume work',
+    settings: 'Settings',
     earlierRuns_one: '{{count}} earlier run',
     earlierRuns_other: '{{count}} earlier runs',
     queued: 'Queued',
@@ -47,6 +50,9 @@ export const t = defineStrings(
   },
   {
     runs: '运行',
+    paused: '无人值守的工作已暂停，已分配的卡片不会开始。',
+    unpause: '恢复工作',
+    settings: '设置',
     earlierRuns_other: '更早的 {{count}} 次运行',
     queued: '排队中',
     running: '运行中',

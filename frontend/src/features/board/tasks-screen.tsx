@@ -17,13 +17,14 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { BoardMenu } from './board-menu';
 import { BoardView } from './board-view';
-import { userTasks, type Summary } from './card';
+import { isQueued, userTasks, type Summary } from './card';
 import { useCardEvents } from './card-cache';
 import { OpenCard } from './card-panel';
 import { useBoards } from './choices';
 import { Composer } from './composer';
 import { FilterButton, SearchField } from './filter-bar';
 import { MarkdownView } from './markdown-view';
+import { QueueHold } from './queue-hold';
 import { t } from './strings';
 import { nameCards } from './use-card-actions';
 import { clearFilter, useFilter } from './use-filter';
@@ -109,6 +110,7 @@ function Board({ boardId }: { boardId: string }) {
       ) : (
         <Composer boardId={boardId} onAdded={(added) => setTimeout(confirmIfUnseen, 0, added)} />
       )}
+      {board.lanes.some((lane) => lane.cards.some(isQueued)) && <QueueHold />}
       {view === 'markdown' && !filter.shelf ? (
         <MarkdownView boardId={boardId} />
       ) : (

@@ -94,7 +94,7 @@ export function useCardActions() {
       if (moving.length > 0)
         undoably(moving, { toBoard }, t('movedToBoard', { cards: nameCards(moving), board }));
     },
-    place(card: Summary, status: Status, { position, ...anchor }: Placement) {
+    place: (card: Summary, status: Status, { position, ...anchor }: Placement) => {
       // An unchanged status is left out, or reordering would undo an agent's move made meanwhile.
       const move = { key: card.key, status: status === card.status ? undefined : status, ...anchor };
       mutate({ predicted: [{ ...card, status, position }], send: () => call('card.move', move) });

@@ -1,0 +1,127 @@
+import type { Page } from '@playwright/test';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { choose, drag, field, holdCalls, panel } from './board-page';
+import { composeChinese, expect, expectAccessible, test } from './fixtures';
+
+const button = (page: Page, name: string | RegExp) => panel(page).getByRole('button', { name, exact: true });
+
+test('a card saves as it is typed, in every field', async ({ page, cairn, open }) => {
+  const first = await cairn.call('card.add', { set: { title: 'Book flights' } });
+  const { key } = await cairn.call('card.add', { set: { title: 'Trip' } });
+  const stored = () => cairn.call('card.get', { key });
+  await open(`#/tasks?card=${key}`);
+
+  await field(page, 'Title').fill('Plan the ');
+  await expect.poll(stored).toMatchObject({ title: 'Plan the' });
+  await page.keyboard.type('trip');
+
+  await button(page, 'Show all fields').click();
+  for (const name of ['Description', 'Objective', 'Desired outcome', 'Blocker', 'Notes', 'Folder']) {
+    await field(page, name).fill(name);
+  }
+  await field(page, 'Add a step').focus();
+  await page.keyboard.type('Pack\nBook\nGo');
+  await page.keyboard.press('Alt+ArrowUp');
+  await drag(panel(page).locator('[data-grip]').nth(2), field(page, 'Step 1'));
+  await expect(field(page, 'Step 1')).toHaveValue('Book');
+
+  await field(page, 'Add a criterion').focus();
+  await composeChinese(page.locator(':focus'));
+  await expect(field(page, 'Criterion 1')).toBeFocused();
+  await button(page, 'Add a check command').press('Enter');
+  await page.keyboard.type('make test');
+  await composeChinese(field(page, 'Labels'));
+  await expect(field(page, 'Labels')).toHaveValue('测试');
+  await field(page, 'Token budget').fill('50k');
+  await choose(panel(page).getByRole('combobox', { name: 'Priority' }), 'Urgent');
+  await button(page, /^Due/).click();
+  await field(page, 'Type a date').fill('Jan 31 2099 9am');
+  await page.keyboard.press('Enter');
+  await expect(button(page, /^Due/)).toContainText('2099');
+  await button(page, /^Repeat/).click();
+  await page.getByRole('button', { name: 'Monthly' }).click();
+  await button(page, 'Choose a card').click();
+  await page.getByRole('option', { name: 'Book flights' }).click();
+  await expectAccessible(page);
+
+  await field(page, 'Add evidence or a link').fill('Typed just before closing');
+  await page.keyboard.press('Escape');
+  await expect.poll(stored).toMatchObject({
+    title: 'Plan the trip',
+    description: 'Description',
+    objective: 'Objective',
+    outcome: 'Desired outcome',
+    blocker: 'Blocker',
+    notes: 'Notes',
+    folder: 'Folder',
+    plan: ['Book', 'Pack', 'Go'],
+    criteria: [{ text: '测试', check: 'make test', checkApproved: true }],
+    labels: ['测试'],
+    tokenBudget: 50_000,
+    priority: 4,
+    due: '2099-01-31T09:00',
+    recurrence: 'monthly on 31',
+    waitsFor: [first.key],
+    evidence: ['Typed just before closing'],
+  });
+});
+
+test('edits to different fields both win, and a conflict shows both texts', async ({ page, cairn, open }) => {
+  const { key } = await cairn.call('card.add', { set: { title: 'Trip', notes: 'First' } });
+  const stored = () => cairn.call('card.get', { key });
+  await open(`#/tasks?card=${key}`);
+  const release = await holdCalls(page, 'card.edit');
+  await field(page, 'Notes').fill('Mine');
+  await field(page, 'Description').fill('Also mine');
+  await cairn.call('card.edit', { key, set: { title: 'Journey', notes: 'Theirs' } });
+  release();
+  await expect(panel(page).getByRole('alert')).toContainText(/Theirs.*Mine/);
+  await expect.poll(stored).toMatchObject({ title: 'Journey', description: 'Also mine', notes: 'Theirs' });
+
+  await page.reload();
+  await button(page, 'Keep mine').click();
+  await expect(panel(page).getByText('Saved', { exact: true })).toBeVisible();
+  expect(await stored()).toMatchObject({ notes: 'Mine' });
+  await cairn.call('card.edit', { key, set: { notes: 'Later' } });
+  await expect(field(page, 'Notes')).toHaveValue('Later');
+
+  await field(page, 'Title').fill('');
+  await expect(panel(page).getByRole('alert')).toHaveText('A card needs a title.');
+  await button(page, 'History').click();
+  await button(page, 'Undo this change').first().click();
+  await expect(field(page, 'Notes')).toHaveValue('Mine');
+});
+
+test('an approved card runs, shows its proof and its changes, and can be sent back', async ({ page, cairn, model, open }, info) => {
+  const folder = info.outputPath('project');
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, 'notes.txt'), 'Draft\n');
+  const { key, id } = await cairn.call('card.add', {
+    set: { title: 'Finish the notes', folder, inPlace: true, criteria: [{ text: 'Git is there', check: 'git --version' }, { text: 'Reads well' }] },
+  });
+  model.reply(
+    { calls: [['file_write', { path: 'notes.txt', content: 'Final\n' }]] },
+    { calls: [['todo_update_status', { id, status: 'done', proofs: [{ criterion: 2, evidence: 'I read it' }] }]] },
+  );
+  await open(`#/tasks?card=${key}`);
+  await choose(panel(page).getByRole('combobox', { name: 'Agent' }), 'orchestrator');
+  await button(page, 'Allow git --version').click();
+  await button(page, 'Approve').click();
+
+  await expect(panel(page).getByText('Checked by Cairn')).toHaveCount(1);
+  await expect(panel(page).getByText('Claimed, not checked')).toHaveCount(1);
+  await button(page, /notes\.txt/).click();
+  await expect(page.getByRole('region', { name: 'notes.txt' })).toContainText('-Draft+Final');
+  await expectAccessible(page);
+  await button(page, 'Restore the files').click();
+  await expect.poll(() => readFile(join(folder, 'notes.txt'), 'utf8')).toBe('Draft\n');
+
+  model.reply({ text: 'On it', rest: new Promise(() => {}) });
+  await field(page, 'Comment for the agent').fill('Shorter, please');
+  await button(page, 'Send back').click();
+  await expect.poll(() => JSON.stringify(model.requests.at(-1))).toContain('Shorter, please');
+  await button(page, 'Stop').click();
+  await expect(button(page, 'Resume')).toBeVisible();
+  expect(await cairn.call('card.get', { key })).toMatchObject({ status: 'blocked', allowedCommands: ['git --version'] });
+});
