@@ -6,7 +6,8 @@ import { expect } from './fixtures';
 type NewCard = Methods['card.add']['params'];
 
 export const column = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
-export const card = (scope: Page | Locator, title: string) => scope.getByRole('button', { name: title, exact: true });
+export const card = (scope: Page | Locator, title: string) =>
+  scope.getByRole('button', { name: title, exact: true });
 export const panel = (page: Page) => page.getByRole('dialog', { name: 'Card' });
 export const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 
@@ -15,13 +16,15 @@ export function addCards(cairn: CairnServer, titles: string[], status?: NewCard[
 }
 
 export async function expectCards(scope: Page | Locator, titles: string[]) {
-  const shown = () => scope.locator('[data-card]').evaluateAll((tiles) => tiles.map((tile) => tile.ariaLabel));
+  const shown = () =>
+    scope.locator('[data-card]').evaluateAll((tiles) => tiles.map((tile) => tile.ariaLabel));
   await expect.poll(shown).toEqual(titles);
 }
 
 /** Waits until the backend holds these cards in this order, each as `title:status`. */
 export async function expectStored(cairn: CairnServer, cards: string[], boardId = 'user-tasks') {
-  const stored = async () => (await cairn.call('card.list', { boardId })).cards.map(({ title, status }) => `${title}:${status}`);
+  const stored = async () =>
+    (await cairn.call('card.list', { boardId })).cards.map(({ title, status }) => `${title}:${status}`);
   await expect.poll(stored).toEqual(cards);
 }
 
@@ -42,7 +45,7 @@ export async function drag(source: Locator, target: Locator, share = 0.5) {
 
 export async function choose(select: Locator, option: string) {
   await select.click();
-  await select.page().getByRole('option', { name: option }).click();
+  await select.page().getByRole('option', { name: option, exact: true }).click();
 }
 
 /** Holds back the page's calls of one method until the returned function is called. */

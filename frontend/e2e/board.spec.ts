@@ -1,7 +1,22 @@
-import { addCards, card, choose, column, drag, expectCards, expectStored, field, holdCalls, panel } from './board-page';
+import {
+  addCards,
+  card,
+  choose,
+  column,
+  drag,
+  expectCards,
+  expectStored,
+  field,
+  holdCalls,
+  panel,
+} from './board-page';
 import { composeChinese, expect, expectAccessible, test } from './fixtures';
 
-test('the composer adds what it understood, and only on an Enter of its own', async ({ page, cairn, open }) => {
+test('the composer adds what it understood, and only on an Enter of its own', async ({
+  page,
+  cairn,
+  open,
+}) => {
   const thread = await cairn.call('thread.create', { title: 'Trip' });
   await open('#/tasks?compose=1');
   const composer = field(page, 'New task');
@@ -38,7 +53,12 @@ test('the composer adds what it understood, and only on an Enter of its own', as
   await expect(composer).toHaveValue(tooLong);
 });
 
-test('a drag under a filter moves that card alone, in every view and for good', async ({ page, context, cairn, open }) => {
+test('a drag under a filter moves that card alone, in every view and for good', async ({
+  page,
+  context,
+  cairn,
+  open,
+}) => {
   await addCards(cairn, ['Ash', 'Birch', 'Cedar', 'Date']);
   const other = await context.newPage();
   await open('#/tasks', other);
@@ -69,8 +89,11 @@ test('a drag shows at once, and is taken back if it is refused', async ({ page, 
   await expectStored(cairn, ['Cedar:todo', 'Ash:todo', 'Birch:todo']);
   await expect(panel(page)).toBeHidden();
 
-  await page.route('**/rpc', (route) => route.fulfill({ json: { error: { message: 'The disk is full.' } } }), { times: 1 });
-  await page.route('**/rpc', (route) => (route.request().postData()?.includes('card.move') ? route.fallback() : route.continue()));
+  await page.route('**/rpc', (route) =>
+    route.request().postData()?.includes('card.move')
+      ? route.fulfill({ json: { error: { message: 'The disk is full.' } } })
+      : route.continue(),
+  );
   await drag(card(page, 'Ash'), column(page, 'Done'));
   await expect(page.getByText('The disk is full.')).toBeVisible();
   await expectCards(column(page, 'To do'), ['Cedar', 'Ash', 'Birch']);
@@ -123,8 +146,15 @@ test('the list and the Markdown follow changes made elsewhere', async ({ page, c
   await expect(column(page, 'Markdown')).toHaveText(markdown);
 });
 
-test('a long column renders a screenful, and loads the rest as it is scrolled', async ({ page, cairn, open }) => {
-  await addCards(cairn, Array.from({ length: 250 }, (_, index) => `Card ${index + 1}`));
+test('a long column renders a screenful, and loads the rest as it is scrolled', async ({
+  page,
+  cairn,
+  open,
+}) => {
+  await addCards(
+    cairn,
+    Array.from({ length: 250 }, (_, index) => `Card ${index + 1}`),
+  );
   await open('#/tasks');
   const todo = column(page, 'To do');
   await expect(todo.getByText('250', { exact: true })).toBeVisible();
@@ -161,6 +191,19 @@ test('several cards are edited, moved, archived and restored together', async ({
   await page.getByRole('menuitem', { name: 'Archived cards' }).click();
   await page.getByRole('button', { name: 'Restore “Elm”' }).click();
   await expectStored(cairn, ['Date:todo', 'Elm:done']);
+});
+
+test('the board beside a conversation shows what the agent adds and what is attached', async ({ page, cairn, model, open }) => {
+  const { id } = await cairn.call('thread.create', { title: 'Trip' });
+  await cairn.call('card.add', { status: 'in_progress', set: { title: 'Mine', threadId: id } });
+  await open(`#/thread/${id}`);
+  await expectCards(page, ['Mine']);
+  model.reply({ calls: [['todo_add', { content: 'Planned' }]] }, { text: 'Added.' });
+  await cairn.call('thread.send', { threadId: id, text: 'Plan it' });
+  await expectCards(page, ['Mine', 'Planned']);
+
+  await drag(card(page, 'Planned'), card(page, 'Mine'));
+  await expect.poll(() => cairn.call('card.count', { boardId: id })).toEqual([{ status: 'in_progress', count: 2 }]);
 });
 
 test('Today gathers what is due, waiting and running', async ({ page, cairn, open }) => {

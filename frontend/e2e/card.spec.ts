@@ -93,16 +93,30 @@ test('edits to different fields both win, and a conflict shows both texts', asyn
   await expect(field(page, 'Notes')).toHaveValue('Mine');
 });
 
-test('an approved card runs, shows its proof and its changes, and can be sent back', async ({ page, cairn, model, open }, info) => {
+test('an approved card runs, shows its proof and its changes, and can be sent back', async ({
+  page,
+  cairn,
+  model,
+  open,
+}, info) => {
   const folder = info.outputPath('project');
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, 'notes.txt'), 'Draft\n');
   const { key, id } = await cairn.call('card.add', {
-    set: { title: 'Finish the notes', folder, inPlace: true, criteria: [{ text: 'Git is there', check: 'git --version' }, { text: 'Reads well' }] },
+    set: {
+      title: 'Finish the notes',
+      folder,
+      inPlace: true,
+      criteria: [{ text: 'Git is there', check: 'git --version' }, { text: 'Reads well' }],
+    },
   });
   model.reply(
     { calls: [['file_write', { path: 'notes.txt', content: 'Final\n' }]] },
-    { calls: [['todo_update_status', { id, status: 'done', proofs: [{ criterion: 2, evidence: 'I read it' }] }]] },
+    {
+      calls: [
+        ['todo_update_status', { id, status: 'done', proofs: [{ criterion: 2, evidence: 'I read it' }] }],
+      ],
+    },
   );
   await open(`#/tasks?card=${key}`);
   await choose(panel(page).getByRole('combobox', { name: 'Agent' }), 'orchestrator');
@@ -123,5 +137,8 @@ test('an approved card runs, shows its proof and its changes, and can be sent ba
   await expect.poll(() => JSON.stringify(model.requests.at(-1))).toContain('Shorter, please');
   await button(page, 'Stop').click();
   await expect(button(page, 'Resume')).toBeVisible();
-  expect(await cairn.call('card.get', { key })).toMatchObject({ status: 'blocked', allowedCommands: ['git --version'] });
+  expect(await cairn.call('card.get', { key })).toMatchObject({
+    status: 'blocked',
+    allowedCommands: ['git --version'],
+  });
 });

@@ -11,7 +11,7 @@ import {
 } from '@tanstack/react-query';
 import { matches, type Card, type Filter, type Summary } from './card';
 
-export type Pages = InfiniteData<Result<'card.list'>>;
+type Pages = InfiniteData<Result<'card.list'>>;
 
 const pagesKey = 'card.pages';
 const derivedKeys = [['card.count'], ['board.list'], ['board.markdown']];
@@ -75,7 +75,7 @@ async function patchList(client: QueryClient, list: Query, keys: number[]) {
 }
 
 /** Takes changed cards out of a list, and adds those that belong in it. Readers sort, so any page will do. */
-export function patchPages(data: Pages, changed: Summary[], filter: Filter): Pages {
+function patchPages(data: Pages, changed: Summary[], filter: Filter): Pages {
   const keys = new Set(changed.map((card) => card.key));
   const arrivals = changed.filter((card) => matches(card, filter));
   const isChanged = (card: Summary) => keys.has(card.key);

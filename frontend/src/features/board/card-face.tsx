@@ -33,12 +33,12 @@ export const CardFace = memo(function CardFace({ card, layout, factsId }: CardFa
       <div
         id={factsId}
         className={cn(
-          'flex min-w-0 items-center gap-x-2.5 gap-y-1 text-xs text-muted empty:hidden',
+          'flex min-w-0 items-center gap-x-2 gap-y-1 text-xs text-muted empty:hidden',
           inRow ? 'overflow-hidden' : 'mt-1.5 flex-wrap',
         )}
       >
         {card.status === 'blocked' && card.blocker && (
-          <p className={cn('text-danger', inRow ? 'max-w-64 truncate' : 'line-clamp-2 w-full wrap-anywhere')}>
+          <p className={cn('text-soft', inRow ? 'max-w-64 truncate' : 'line-clamp-2 w-full wrap-anywhere')}>
             {card.blocker.slice(0, 200)}
           </p>
         )}
@@ -76,7 +76,7 @@ function Facts({ card, brief }: { card: Summary; brief: boolean }) {
           {card.agent}
         </Fact>
       )}
-      {card.threadId && !brief && <Fact icon={MessageSquare} name={t('attached')} />}
+      {card.threadId && isOpen(card) && !brief && <Fact icon={MessageSquare} name={t('attached')} />}
       {card.labels.slice(0, maxLabels).map((label, index) => (
         <span key={index} className="max-w-28 shrink-0 truncate rounded bg-hover px-1.5 py-px">
           {label}

@@ -24,7 +24,7 @@ export function CardProperties({ form }: { form: CardForm }) {
     field('recurrence'),
   ];
   return (
-    <div className="mt-2 grid grid-cols-2 gap-x-2 gap-y-0.5 border-b pb-3 [--label-width:--spacing(19)] *:has-[[role=alert]]:col-span-2">
+    <div className="mt-2 grid grid-cols-[6fr_5fr] gap-x-2 gap-y-0.5 border-b pb-3 [--label-width:--spacing(19)] *:has-[[role=alert]]:col-span-2">
       <Property label={t('status')}>
         <Select
           variant="ghost"

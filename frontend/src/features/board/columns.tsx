@@ -31,8 +31,8 @@ export function Columns({ control }: { control: BoardControl }) {
             data-lane={lane.id}
             data-target={control.carry.slot?.lane === lane.id ? '' : undefined}
             className={cn(
-              'group/lane flex flex-col rounded-xl bg-sunken transition data-target:bg-accent/8',
-              folded ? 'w-9 shrink-0' : 'max-w-80 min-w-48 flex-1',
+              'flex flex-col rounded-xl bg-sunken transition data-target:bg-accent/8',
+              folded ? 'w-9 shrink-0' : 'max-w-80 min-w-45 flex-1',
             )}
           >
             {folded ? <Strip lane={lane} control={control} /> : <Column lane={lane} control={control} />}
@@ -78,7 +78,7 @@ function Column({ lane, control }: ColumnProps) {
 
   return (
     <>
-      <div className="flex h-9 shrink-0 items-center gap-2 pr-1.5 pl-3">
+      <div className="group/heading relative flex h-9 shrink-0 items-center gap-2 pr-1.5 pl-3">
         <LookIcon look={lane} />
         <h2 className="truncate font-medium">{lane.label}</h2>
         <span className="mr-auto text-muted tabular-nums">{formatNumber(lane.total)}</span>
@@ -87,7 +87,7 @@ function Column({ lane, control }: ColumnProps) {
           size="sm"
           label={t('fold', { lane: lane.label })}
           onClick={() => control.toggleFold(lane)}
-          className="text-muted opacity-0 group-hover/lane:opacity-100 focus-visible:opacity-100"
+          className="absolute right-1.5 bg-sunken text-muted opacity-0 group-hover/heading:opacity-100 hover:bg-canvas focus-visible:opacity-100"
         />
       </div>
       <div ref={scroller} className="min-h-0 flex-1 scroll-py-8 overflow-y-auto pb-1">

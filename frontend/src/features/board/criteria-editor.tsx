@@ -34,7 +34,7 @@ export function CriteriaEditor({ form }: { form: CardForm }) {
       placeholder: t(extra === 'check' ? 'checkHint' : 'evidenceHint'),
       value: criterion[extra] ?? '',
       onChange: ({ target }: { target: { value: string } }) =>
-        field.type(changed(index, { [extra]: target.value })),
+        field[extra === 'check' ? 'stage' : 'type'](changed(index, { [extra]: target.value })),
       onFocus: () => setEditing({ index, extra }),
       onBlur: () => setEditing(undefined),
     };
@@ -43,12 +43,22 @@ export function CriteriaEditor({ form }: { form: CardForm }) {
   function details(criterion: Criterion, index: number) {
     const check = extraLine(criterion, index, 'check');
     const evidence = extraLine(criterion, index, 'evidence');
+    // A verdict is the backend's, and holds only for the wording and the command that it has.
+    const stored = form.card.criteria.find(
+      ({ text, check = '' }) => text === criterion.text.trim() && check === (criterion.check ?? '').trim(),
+    );
     return (
       <div className="space-y-1 pb-2 text-xs text-soft empty:hidden">
         {check && (
           <div className="flex items-center gap-1.5">
             <Terminal className="size-3 text-faint" />
-            <Input bare spellCheck={false} className="font-mono" {...check} />
+            <Input
+              bare
+              spellCheck={false}
+              className="font-mono"
+              onEnter={() => void form.save()}
+              {...check}
+            />
           </div>
         )}
         {evidence && (
@@ -57,7 +67,7 @@ export function CriteriaEditor({ form }: { form: CardForm }) {
             <Textarea bare maxRows={8} {...evidence} />
           </div>
         )}
-        <Verdict criterion={criterion} />
+        {stored && <Verdict criterion={stored} />}
       </div>
     );
   }
@@ -102,9 +112,9 @@ export function CriteriaEditor({ form }: { form: CardForm }) {
 
 /** Who says that a criterion is met: Cairn, which ran its check, or only whoever wrote its evidence. */
 function Verdict({ criterion }: { criterion: Criterion }) {
-  const { result, check, checkApproved, byAgent, met, evidence } = criterion;
+  const { result, check, checkApproved, met, evidence } = criterion;
   if (result) return <CheckResult result={result} />;
-  if (check && byAgent && !checkApproved)
+  if (check && !checkApproved)
     return (
       <Badge tone="warning" icon={ShieldQuestionMark}>
         {t('checkNotApproved')}

@@ -89,5 +89,5 @@ export function useSaveState(card: Card) {
   const drafts = Object.values(useDrafts(card));
   if (drafts.length === 0) return undefined;
   if (drafts.some((draft) => draft.refusal)) return 'notSaved';
-  return drafts.some(isUnsaved) ? 'saving' : 'saved';
+  return drafts.some(isUnsaved) ? 'editing' : 'saved';
 }

@@ -28,7 +28,7 @@ const statusLooks = {
   todo: { icon: Circle, colour: 'text-status-todo' },
   awaiting_approval: { icon: CircleEllipsis, colour: 'text-status-awaiting-approval' },
   ready: { icon: CirclePlay, colour: 'text-status-ready' },
-  in_progress: { icon: Contrast, colour: 'text-status-in-progress' },
+  in_progress: { icon: Contrast, colour: 'text-status-in-progress [&>path]:fill-current [&>path]:stroke-0' },
   blocked: { icon: CircleMinus, colour: 'text-status-blocked' },
   done: { icon: CircleCheck, colour: 'text-status-done' },
   rejected: { icon: CircleX, colour: 'text-status-rejected' },

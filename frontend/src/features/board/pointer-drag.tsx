@@ -2,13 +2,13 @@ import {
   DndContext,
   DragOverlay,
   PointerSensor,
+  pointerWithin,
   useSensor,
   useSensors,
   type Announcements,
-  type CollisionDetection,
   type DragMoveEvent,
 } from '@dnd-kit/core';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { cardsOf, type Slot } from './slot';
 import { t } from './strings';
@@ -29,7 +29,7 @@ export const silent: Announcements = {
 };
 
 /** Only the cards on screen exist as elements, so the slot is read from the one nearest the pointer. */
-function slotAt(x: number, y: number, lanes: Lane[], dragged: number): Slot | undefined {
+function slotAt({ x, y }: { x: number; y: number }, lanes: Lane[], dragged: number): Slot | undefined {
   const lane = document.elementFromPoint(x, y)?.closest<HTMLElement>('[data-lane]')?.dataset.lane;
   if (!lane) return;
   const [nearest] = [...document.querySelectorAll<HTMLElement>(`[data-lane="${lane}"] [data-card]`)]
@@ -44,7 +44,16 @@ function slotAt(x: number, y: number, lanes: Lane[], dragged: number): Slot | un
   return { lane, index: keys.slice(0, gap).filter((key) => key !== dragged).length };
 }
 
-const slotIn = ({ collisions }: DragMoveEvent) => collisions?.[0]?.data?.slot as Slot | undefined;
+/** Where the pointer is. The drag's own coordinates are a render behind, which a quick drop would outrun. */
+function usePointer() {
+  const pointer = useRef({ x: 0, y: 0 });
+  useEffect(() => {
+    const track = ({ x, y }: PointerEvent) => (pointer.current = { x, y });
+    addEventListener('pointermove', track, true);
+    return () => removeEventListener('pointermove', track, true);
+  }, []);
+  return pointer;
+}
 
 interface PointerDragProps {
   lanes: Lane[];
@@ -57,19 +66,17 @@ interface PointerDragProps {
 /** Lets the pointer carry the cards inside it, and scrolls the lane that it is over. */
 export function PointerDrag({ lanes, carry, ghost, children }: PointerDragProps) {
   const sensors = useSensors(useSensor(PointerSensor, sensorOptions));
-  const findSlot: CollisionDetection = ({ active, pointerCoordinates: at }) => {
-    const slot = at && slotAt(at.x, at.y, lanes, Number(active.id));
-    return slot ? [{ id: slot.lane, data: { slot } }] : [];
-  };
+  const pointer = usePointer();
+  const slotOf = ({ active }: DragMoveEvent) => slotAt(pointer.current, lanes, Number(active.id));
   return (
     <DndContext
       sensors={sensors}
       autoScroll={autoScroll}
-      collisionDetection={findSlot}
+      collisionDetection={pointerWithin}
       accessibility={{ announcements: silent, screenReaderInstructions: { draggable: t('howToMove') } }}
       onDragStart={({ active }) => carry.lift(Number(active.id), 'pointer')}
-      onDragMove={(event) => carry.aim(slotIn(event))}
-      onDragEnd={(event) => (slotIn(event) ? carry.drop(slotIn(event)) : carry.cancel())}
+      onDragMove={(event) => carry.aim(slotOf(event))}
+      onDragEnd={(event) => carry.drop(slotOf(event))}
       onDragCancel={carry.cancel}
     >
       {children}

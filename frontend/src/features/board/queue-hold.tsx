@@ -18,9 +18,13 @@ export function QueueHold() {
   if (!status?.paused && !status?.hold) return null;
 
   const action = status.paused ? (
-    <Button size="sm" onClick={() => pause.mutate({ paused: false })}>{t('unpause')}</Button>
+    <Button size="sm" onClick={() => pause.mutate({ paused: false })}>
+      {t('unpause')}
+    </Button>
   ) : (
-    <Button size="sm" onClick={() => navigate(href('settings', section))}>{t('settings')}</Button>
+    <Button size="sm" onClick={() => navigate(href('settings', section))}>
+      {t('settings')}
+    </Button>
   );
   return (
     <Notice icon={Pause} action={action} className="mx-3 mb-3 text-soft">

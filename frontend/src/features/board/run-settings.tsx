@@ -26,7 +26,8 @@ export function RunPlace({ form }: { form: CardForm }) {
           placeholder={defaults?.folder || t('ownFolder')}
           spellCheck={false}
           value={folder.value}
-          onChange={(event) => folder.type(event.target.value)}
+          onChange={(event) => folder.stage(event.target.value)}
+          onEnter={() => void form.save()}
           className={inPlace}
         />
         <FolderButton onPick={folder.set} />

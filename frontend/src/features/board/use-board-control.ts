@@ -51,7 +51,7 @@ export function useBoardControl(lanes: Lane[], layout: Layout, root: RefObject<H
 
   function carryByKey(key: string) {
     if (isArrow(key)) carry.nudge(key, shown, stacked);
-    else if (key === ' ' || key === 'Enter') carry.drop();
+    else if (key === ' ' || key === 'Enter') carry.drop(carry.slot);
     else if (key === 'Escape') carry.cancel();
     else return false;
     return true;

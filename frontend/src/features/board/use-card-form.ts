@@ -14,6 +14,8 @@ export interface Field<Value> {
   value: Value;
   /** Changes the value, and saves once typing pauses. */
   type: (value: Value) => void;
+  /** Changes the value, and saves when the field is left: half a path or command must never be used. */
+  stage: (value: Value) => void;
   /** Changes the value and saves at once. */
   set: (value: Value) => void;
   error?: string;
@@ -62,6 +64,10 @@ export function useCardForm(card: Card) {
         typeInto(card, name, value);
         clearTimeout(timer.current);
         timer.current = window.setTimeout(() => void save(), pauseMs);
+      },
+      stage(value) {
+        typeInto(card, name, value);
+        clearTimeout(timer.current);
       },
       set(value) {
         typeInto(card, name, value);

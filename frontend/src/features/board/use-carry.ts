@@ -75,7 +75,7 @@ export function useCarry(lanes: Lane[], place: CardActions['place']) {
       const sizes = shown.map(({ id, cards }) => ({ id, slots: without(cards, card).length + 1 }));
       aim(step(sizes, slot, arrow, stacked));
     },
-    drop(to = slot) {
+    drop(to: Slot | undefined) {
       const lane = lanes.find(({ id }) => id === to?.lane);
       if (!card || !to || !lane?.status) {
         cancel();
