@@ -60,9 +60,10 @@ func (k Kit) Dir(p Place) (string, error) {
 	return p.Folder, nil
 }
 
-// Env ties a child's use of the cairn command to this workspace and run.
+// Env ties a child's use of the cairn command to this workspace and run. It is
+// complete by itself, because some agents pass nothing else on to an MCP server.
 func (k Kit) Env(p Place) map[string]string {
-	return map[string]string{"CAIRN_WORKSPACE": k.Workspace, "CAIRN_RUN": p.RunID}
+	return map[string]string{"CAIRN_WORKSPACE": k.Workspace, "CAIRN_RUN": p.RunID, "CAIRN_ACTOR": "agent"}
 }
 
 // bench is the kit at one place.

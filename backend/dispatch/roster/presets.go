@@ -27,7 +27,7 @@ func presets() []AgentPreset {
 			"codex", "exec", "--json", "--sandbox", "workspace-write", "--skip-git-repo-check",
 			"-c", "mcp_servers.cairn.command={cairn_quoted}",
 			"-c", `mcp_servers.cairn.args=["mcp"]`,
-			"-c", `mcp_servers.cairn.env_vars=["CAIRN_WORKSPACE","CAIRN_RUN"]`,
+			"-c", `mcp_servers.cairn.env_vars=["CAIRN_WORKSPACE","CAIRN_RUN","CAIRN_ACTOR"]`,
 			"-c", `mcp_servers.cairn.default_tools_approval_mode="approve"`,
 			"-c", "mcp_servers.cairn.tool_timeout_sec=1800", // Finishing a card waits for its checks.
 			"-",
