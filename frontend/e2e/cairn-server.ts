@@ -5,7 +5,8 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { Methods } from '../src/api/api.gen';
 
-const binary = process.env.CAIRN_BIN ?? fileURLToPath(new URL('../../build/bin/cairn', import.meta.url));
+export const binary =
+  process.env.CAIRN_BIN ?? fileURLToPath(new URL('../../build/bin/cairn', import.meta.url));
 
 /** The real `cairn serve`, on a workspace of its own. */
 export class CairnServer {
