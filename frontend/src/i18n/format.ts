@@ -1,4 +1,5 @@
 import { currentLanguage } from './language';
+import { t } from './strings';
 
 type Time = string | number | Date;
 
@@ -43,7 +44,7 @@ export function formatRelative(time: Time, now = Date.now()): string {
   const seconds = (new Date(time).getTime() - now) / 1000;
   const format = new Intl.RelativeTimeFormat(currentLanguage(), { numeric: 'auto' });
   const largest = secondsIn.find(([, size]) => Math.abs(seconds) >= size);
-  return largest ? format.format(Math.trunc(seconds / largest[1]), largest[0]) : format.format(0, 'second');
+  return largest ? format.format(Math.trunc(seconds / largest[1]), largest[0]) : t('justNow');
 }
 
 /** $1.25, or $0.0042: a single request often costs less than a cent. */
@@ -51,6 +52,7 @@ export function formatMoney(amount: number, currency: string): string {
   return amount.toLocaleString(currentLanguage(), {
     style: 'currency',
     currency,
+    currencyDisplay: 'narrowSymbol',
     maximumFractionDigits: amount < 0.1 ? 4 : 2,
     minimumFractionDigits: 2,
   });

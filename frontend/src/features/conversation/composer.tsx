@@ -33,7 +33,7 @@ export function Composer({ thread }: { thread: Thread }) {
 
   return (
     <div className="mx-auto w-full max-w-180 shrink-0 px-4 pb-4">
-      <div className="rounded-xl border border-line-strong bg-raised transition has-[textarea:focus]:border-faint">
+      <div className="rounded-xl border border-line-strong bg-raised transition has-[textarea:focus]:border-accent/50">
         <Textarea
           bare
           autoFocus

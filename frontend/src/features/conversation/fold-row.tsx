@@ -13,7 +13,10 @@ interface FoldRowProps {
 export function FoldRow({ icon, label, detail, children }: FoldRowProps) {
   return (
     <Collapsible.Root>
-      <Collapsible.Trigger className="group -mx-1.5 flex h-7 max-w-full items-center gap-2 rounded-md px-1.5 text-left text-muted transition hover:bg-hover [&>svg]:size-3.5">
+      <Collapsible.Trigger
+        data-fold
+        className="group -mx-1.5 flex h-7 max-w-full items-center gap-2 rounded-md px-1.5 text-left text-muted transition hover:bg-hover [&>svg]:size-3.5"
+      >
         {icon}
         <span className="shrink-0 text-soft">{label}</span>
         {detail && <span className="truncate">{detail}</span>}

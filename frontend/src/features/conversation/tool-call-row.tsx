@@ -1,5 +1,15 @@
 import { Spinner } from '@/ui';
-import { BookOpen, CircleAlert, SquareKanban, Target, Wrench, type LucideIcon } from 'lucide-react';
+import {
+  BookOpen,
+  CircleAlert,
+  FileText,
+  Globe,
+  SquareKanban,
+  SquareTerminal,
+  Target,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react';
 import { FoldRow } from './fold-row';
 import type { CallWithResult } from './rows';
 import { t } from './strings';
@@ -10,10 +20,14 @@ const familyIcons: Record<string, LucideIcon> = {
   goals: Target,
   todo: SquareKanban,
   memory: BookOpen,
+  file: FileText,
+  run: SquareTerminal,
+  web: Globe,
 };
 
 /** The arguments that say the most about a call, best first. */
 const telling = [
+  'path',
   'content',
   'objective',
   'text',
@@ -23,7 +37,6 @@ const telling = [
   'command',
   'url',
   'pattern',
-  'path',
   'status',
 ];
 

@@ -19,6 +19,13 @@ export const t = defineStrings(
     todo_replace: 'Replace board',
     memory_save: 'Remember',
     memory_search: 'Search memory',
+    file_list: 'List files',
+    file_read: 'Read file',
+    file_search: 'Search files',
+    file_write: 'Write file',
+    file_edit: 'Edit file',
+    run_command: 'Run command',
+    web_fetch: 'Fetch page',
   },
   {
     goals_list: '查看长期目标',
@@ -37,6 +44,13 @@ export const t = defineStrings(
     todo_replace: '替换看板',
     memory_save: '记住',
     memory_search: '搜索记忆',
+    file_list: '列出文件',
+    file_read: '读取文件',
+    file_search: '搜索文件',
+    file_write: '写入文件',
+    file_edit: '编辑文件',
+    run_command: '运行命令',
+    web_fetch: '获取网页',
   },
 );
 

@@ -75,6 +75,7 @@ function Messages({ thread, rows, loadOlder, children }: MessagesProps) {
     estimateSize: () => estimatedRowPx,
     initialOffset: () => rows.length * estimatedRowPx,
     anchorTo: 'end', // Holds the view still while older rows are put above it.
+    scrollEndThreshold: -1, // Staying at the end is left to useFollowEnd, which also sees what follows the rows.
     overscan: 6,
     paddingStart: 8,
   });

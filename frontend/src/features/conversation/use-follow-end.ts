@@ -21,12 +21,20 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>) {
     };
     const resizes = new ResizeObserver(() => {
       if (following.current) element.scrollTo({ top: element.scrollHeight });
+      else onScroll();
     });
+    // Following the end would carry a row out of view just as it is opened.
+    const onClick = ({ target }: MouseEvent) => {
+      if (target instanceof Element && target.closest('[data-fold][aria-expanded=false]'))
+        following.current = false;
+    };
+    element.addEventListener('click', onClick);
     resizes.observe(element);
     resizes.observe(element.firstElementChild);
     element.addEventListener('scroll', onScroll);
     return () => {
       resizes.disconnect();
+      element.removeEventListener('click', onClick);
       element.removeEventListener('scroll', onScroll);
     };
   }, [scroller]);

@@ -41,7 +41,11 @@ export function GoalProgress({ progress }: { progress: Progress | undefined }) {
           {cost > 0 && ` · ${formatMoney(cost, currency)}`}
         </span>
       )}
-      {lastActivityAt && <RelativeTime time={lastActivityAt} />}
+      {lastActivityAt && (
+        <span>
+          {t('lastActive')} <RelativeTime time={lastActivityAt} />
+        </span>
+      )}
       {stale && (
         <span className="flex items-center gap-1 text-warning">
           <Hourglass className="size-3" />

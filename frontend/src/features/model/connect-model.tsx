@@ -1,7 +1,8 @@
 import { useCommand, useUpdateSettings, type LocalServer } from '@/api';
-import { Button, CopyButton, Dialog, href, navigate, Spinner } from '@/ui';
+import { Button, href, navigate, Spinner } from '@/ui';
 import { ChevronRight, KeyRound, Laptop, SquareTerminal, type LucideIcon } from 'lucide-react';
 import { useState } from 'react';
+import { McpDialog } from './mcp-dialog';
 import { t } from './strings';
 
 /** The three ways to get an agent, for a conversation that has none. */
@@ -36,7 +37,7 @@ export function ConnectModel() {
           onClick={() => setMcpShown(true)}
         />
       </div>
-      {mcpShown && <McpInstructions onClose={() => setMcpShown(false)} />}
+      {mcpShown && <McpDialog onClose={() => setMcpShown(false)} />}
     </section>
   );
 }
@@ -90,19 +91,5 @@ function LocalModels({ servers }: { servers: LocalServer[] }) {
         </Button>
       ))}
     </div>
-  );
-}
-
-const mcpConfig = JSON.stringify({ mcpServers: { cairn: { command: 'cairn', args: ['mcp'] } } }, null, 2);
-
-function McpInstructions({ onClose }: { onClose: () => void }) {
-  return (
-    <Dialog title={t('useCodingAgent')} onClose={onClose}>
-      <p className="text-soft">{t('mcpInstructions')}</p>
-      <div className="relative mt-3">
-        <pre className="rounded-lg border bg-sunken p-3 font-mono text-xs leading-5">{mcpConfig}</pre>
-        <CopyButton text={mcpConfig} className="absolute top-2 right-2" />
-      </div>
-    </Dialog>
   );
 }
