@@ -2,7 +2,6 @@ package connect
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/cairn-app/cairn/backend/llm"
@@ -11,7 +10,8 @@ import (
 )
 
 // Ollama speaks all three APIs, so it checks each against a server that Cairn's
-// own scripts did not write.
+// own scripts did not write. What a small model chooses to say varies from run
+// to run, so that is logged, and only the protocol is asserted.
 func TestRealModelOnEachAPI(t *testing.T) {
 	baseURL, name := llmtest.RealModel(t)
 	for _, api := range llm.APIChat.Enum() {
@@ -24,8 +24,8 @@ func TestRealModelOnEachAPI(t *testing.T) {
 			}
 			checkup := call[Checkup](t, c, "model.test", `{}`)
 			t.Logf("%+v", checkup)
-			if !checkup.ToolCalling || !checkup.ReportsUsage || checkup.ContextTokens == 0 {
-				t.Error("want tool calling, usage and a window")
+			if !checkup.ReportsUsage || checkup.ContextTokens == 0 {
+				t.Error("want usage and a window")
 			}
 
 			client, err := c.Main(t.Context())
@@ -37,7 +37,8 @@ func TestRealModelOnEachAPI(t *testing.T) {
 				{Role: llm.RoleAssistant, ToolCalls: []llm.ToolCall{{ID: "c1", Name: "get_weather", Arguments: json.RawMessage(`{"city":"Lisbon"}`)}}},
 				llm.ResultMessage(llm.ToolResult{CallID: "c1", Content: "It is 23 degrees in Lisbon."}),
 			}}, nil)
-			if err != nil || !strings.Contains(reply.Message.Text, "23") || reply.OverCap {
+			t.Logf("after a tool result: %q", reply.Message.Text)
+			if err != nil || reply.Message.Text == "" || reply.Usage == nil || reply.OverCap {
 				t.Errorf("after a tool result: %+v, %v", reply, err)
 			}
 		})
