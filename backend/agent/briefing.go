@@ -53,6 +53,20 @@ func (t *turn) state(topic topic) error {
 	})
 }
 
+// follow extends the history. Where a briefing has come after a message that is
+// still unanswered, as on a retry, it points the model back to that message.
+func (t *turn) follow() error {
+	if err := t.read(t.history.follow); err != nil || !t.history.buriesQuestion() {
+		return err
+	}
+	if err := t.write(func(tx *store.Tx) error {
+		return t.append(tx, thread.Message{Role: thread.RoleContext, Text: answerPrompt})
+	}); err != nil {
+		return err
+	}
+	return t.read(t.history.follow)
+}
+
 func (t *turn) describeGoal() (text string, err error) {
 	err = t.read(func(tx *store.Tx) error {
 		goal, err := thread.GoalOf(tx, t.threadID)

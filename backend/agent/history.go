@@ -3,6 +3,7 @@ package agent
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/cairn-app/cairn/backend/budget"
 	"github.com/cairn-app/cairn/backend/fault"
@@ -80,6 +81,9 @@ func (h *history) follow(tx *store.Tx) error {
 }
 
 func (h *history) add(stored thread.Message) {
+	if strings.TrimSpace(stored.Text) == "" && len(stored.ToolCalls) == 0 {
+		return // An import may hold empty messages, which some APIs refuse.
+	}
 	switch stored.Role {
 	case thread.RoleAssistant:
 		h.addReply(stored)
@@ -141,6 +145,21 @@ func (h *history) endsWithReply() bool {
 	}
 	last := h.messages[len(h.messages)-1]
 	return last.Role == llm.RoleAssistant && len(last.ToolCalls) == 0
+}
+
+// spoken returns how many messages there are before any context at the end.
+func (h *history) spoken() int {
+	end := len(h.sources)
+	for end > 0 && h.sources[end-1].role == thread.RoleContext {
+		end--
+	}
+	return end
+}
+
+// buriesQuestion reports whether only a briefing follows the newest user message.
+func (h *history) buriesQuestion() bool {
+	end, all := h.spoken(), len(h.messages)
+	return end > 0 && end < all && h.sources[end-1].role == thread.RoleUser && h.messages[all-1].Text != answerPrompt
 }
 
 // resultLimit is the estimated tokens allowed to each result of a reply with this many calls.

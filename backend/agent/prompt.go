@@ -18,6 +18,7 @@ const orchestratorPrompt = `You are the agent in Cairn, a desktop app where a pe
 
 const (
 	goOnPrompt     = cairnMark + "Go on from where you stopped. If nothing is left, check and improve your last answer."
+	answerPrompt   = cairnMark + "Now answer the last message before these."
 	summaryHeading = cairnMark + "The conversation so far, summarised. Carry on from it:\n"
 	summaryPrompt  = `You keep the running summary of a conversation between a person and an agent, who will carry on with nothing but your summary.
 Merge the earlier summary, if there is one, with the transcript that follows it. Keep what the person asked for, decisions, facts found, names, paths and ids, what is done and what is left.

@@ -63,7 +63,7 @@ func (t *turn) adoptSummary(text string, covers int64) error {
 	if err := t.brief(); err != nil {
 		return err
 	}
-	return t.read(t.history.follow)
+	return t.follow()
 }
 
 // material writes out the summary so far and the oldest messages, within tokens.
@@ -97,10 +97,7 @@ func (h *history) material(tokens int) (text string, covers int64) {
 // keptFrom returns where the messages begin that stay word for word: a message
 // not yet answered, and before it up to half of them, within a quarter of the room.
 func (h *history) keptFrom() int {
-	start := len(h.messages)
-	for start > 0 && h.sources[start-1].role == thread.RoleContext {
-		start--
-	}
+	start := h.spoken()
 	if start > 0 && h.sources[start-1].role == thread.RoleUser {
 		start--
 	}

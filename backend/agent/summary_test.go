@@ -99,6 +99,7 @@ func TestAnImportedTranscriptManyWindowsLongIsSummarisedInParts(t *testing.T) {
 		w.Model.Info.ContextTokens, w.Model.Otherwise = 6000, summarising(noted)
 		id := w.NewThread()
 		fill(w, id, 200, strings.Repeat("word ", 100))
+		fill(w, id, 2, "")
 		w.Send(id, "Where were we?")
 		wantWithinWindow(t, w)
 		if summaries := len(w.Texts(id, thread.RoleSummary)); summaries < 5 || !w.Thread(id).EndedWith(thread.Finished) {

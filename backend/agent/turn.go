@@ -145,7 +145,7 @@ func (t *turn) catchUp() error {
 			return err
 		}
 	}
-	return t.read(t.history.follow)
+	return t.follow()
 }
 
 func (t *turn) deliver(tx *store.Tx) error {

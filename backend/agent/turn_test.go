@@ -103,6 +103,21 @@ func TestChangesAreAppendedAndThePrefixIsStable(t *testing.T) {
 	})
 }
 
+func TestARetryAfterAChangePointsBackToTheMessage(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		id := w.NewThread()
+		w.Model.Then(Fail(llm.BadRequest), Fail(llm.BadRequest))
+		w.Send(id, "What is left?")
+		w.Board = "- [ ] Pack"
+		w.Do("thread.retry", id)
+		w.Do("thread.retry", id)
+		want := []string{"What is left?", "[Cairn] The task board:\n- [ ] Pack", "[Cairn] Now answer the last message before these."}
+		if got := textsOf(w.Model.Last()); !slices.Equal(got, want) {
+			t.Errorf("the model read %q", got)
+		}
+	})
+}
+
 func TestReasoningIsDroppedWhenWhatCameBeforeChanges(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		id := w.NewThread()

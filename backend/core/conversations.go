@@ -2,10 +2,12 @@ package core
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cairn-app/cairn/backend/agent"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/budget"
+	"github.com/cairn-app/cairn/backend/goals"
 	"github.com/cairn-app/cairn/backend/heartbeat"
 	"github.com/cairn-app/cairn/backend/schedule"
 	"github.com/cairn-app/cairn/backend/settings"
@@ -33,7 +35,7 @@ func (c *Core) wireConversations() {
 	})
 	w.heartbeat = heartbeat.New(heartbeat.Config{DB: c.DB, Runner: w.runner, Meter: w.meter, Settings: current})
 	w.scheduler = schedule.New(c.DB)
-	c.Ops.Add(thread.Module(), w.meter.Module(), w.runner.Module(), w.heartbeat.Module(), schedule.Module(), tools.ThreadGoal())
+	c.Ops.Add(thread.Module(), w.meter.Module(), w.runner.Module(), w.heartbeat.Module(), schedule.Module(), tools.ThreadGoal(c.isLongTermGoal))
 
 	c.onOpen(w.meter.Recover)
 	c.onOpen(w.runner.Recover)
@@ -49,6 +51,11 @@ func (c *Core) boardPrompt(ctx context.Context, boardID string) (string, error) 
 		return "", err
 	}
 	return view.Markdown, err
+}
+
+func (c *Core) isLongTermGoal(ctx context.Context, id string) (bool, error) {
+	list, err := c.goals.service.List(ctx, false)
+	return slices.ContainsFunc(slices.Concat(list.Goals, list.Achieved), func(g goals.Goal) bool { return g.ID == id }), err
 }
 
 // followSettings applies new settings at once. They, or a new start, may bring

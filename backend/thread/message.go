@@ -101,7 +101,7 @@ func Append(tx *store.Tx, m Message) (Message, error) {
 	if m.Role == RoleSummary {
 		tx.Emit(Summarized.With(Summary{m.ThreadID, m.Text}))
 	}
-	return m, nil
+	return m, index(tx, m)
 }
 
 func nextSeq(tx *store.Tx, id string) (seq int64, err error) {

@@ -60,6 +60,7 @@ func threadOps() []op.Op {
 		op.Query("thread.list", "List conversations, the most recently active first.", List),
 		op.Query("thread.get", "Get a conversation and whether a turn is running.", byRef(Get)).Shared(),
 		op.Query("thread.messages", "Read a transcript, newest first.", Messages),
+		op.Query("thread.search", "Find conversations by their title or by what was said in them.", Search),
 		op.Command("thread.rename", "Rename a conversation.", func(tx *store.Tx, in renameParams) (Thread, error) {
 			return Rename(tx, in.ThreadID, in.Title)
 		}),

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -26,9 +27,20 @@ type goalAskParams struct {
 }
 
 // ThreadGoal offers the tools for the goal of the conversation that the agent speaks in.
-func ThreadGoal() op.Module {
+// isLongTermGoal reports whether an id names one of the person's long-term goals.
+func ThreadGoal(isLongTermGoal func(ctx context.Context, id string) (bool, error)) op.Module {
+	checkLink := func(ctx context.Context, in goalSetParams) (goalSetParams, error) {
+		if in.GoalID == nil || *in.GoalID == "" {
+			return in, nil
+		}
+		known, err := isLongTermGoal(ctx, *in.GoalID)
+		if err == nil && !known {
+			err = fault.New(fault.NotFound, "There is no long-term goal {0}. Leave goal_id out, or take one from goals_list.", *in.GoalID)
+		}
+		return in, err
+	}
 	return op.Module{Ops: []op.Op{
-		op.Command("goal_set", "Set this conversation's goal, for work that takes several steps.", onThreadGoal(setThreadGoal)).Tool(),
+		op.Prepared("goal_set", "Set this conversation's goal, for work that takes several steps.", checkLink, onThreadGoal(setThreadGoal)).Tool(),
 		op.Query("goal_get", "Get this conversation's goal, status and spend.",
 			onThreadGoal(func(tx *store.Tx, id string, _ op.None) (*thread.Goal, error) { return thread.GoalOf(tx, id) })).Tool(),
 		op.Command("goal_complete", "Mark this conversation's goal complete, once it is really met.",

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -63,7 +64,8 @@ func (w *World) open() {
 	w.DB, err = store.Open(w.Ctx, w.dir)
 	w.Check(err)
 	w.Meter = budget.NewMeter(w.DB, func() int { return w.Settings().Budget.DailyUnattendedTokens })
-	w.Ops = op.NewRegistry(w.DB, thread.Module(), w.Meter.Module(), tools.ThreadGoal())
+	isGoal := func(_ context.Context, id string) (bool, error) { return strings.Contains(w.Goals, id), nil }
+	w.Ops = op.NewRegistry(w.DB, thread.Module(), w.Meter.Module(), tools.ThreadGoal(isGoal))
 	w.Runner = agent.NewRunner(agent.Config{
 		DB: w.DB, Meter: w.Meter, Ops: w.Ops,
 		Model:        func(context.Context, string) (llm.Client, error) { return cmp.Or[llm.Client](w.Client, w.Model), nil },

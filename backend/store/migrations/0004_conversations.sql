@@ -24,6 +24,7 @@ CREATE TABLE messages (
 );
 CREATE INDEX messages_queued ON messages (thread_id, seq) WHERE queued;
 CREATE INDEX messages_by_role ON messages (thread_id, role, seq);
+CREATE VIRTUAL TABLE message_search USING fts5 (text, content = '', tokenize = 'unicode61 remove_diacritics 2');
 
 CREATE TABLE thread_goals (
     thread_id               TEXT PRIMARY KEY,

@@ -1,0 +1,78 @@
+package thread
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn-app/cairn/backend/fts"
+	"github.com/cairn-app/cairn/backend/store"
+)
+
+// SearchRequest is some words that must all occur in a title, or all in one message.
+type SearchRequest struct {
+	Text  string `json:"text"`
+	Limit int    `json:"limit,omitempty"`
+}
+
+// Hit is a conversation that was found.
+type Hit struct {
+	ThreadID string `json:"threadId"`
+	Title    string `json:"title"`
+	Excerpt  string `json:"excerpt" jsonschema:"From its newest matching message; empty when the title matched."`
+	Seq      int64  `json:"seq"`
+}
+
+// Hits lists each conversation once: those found by title, then the rest, newest first.
+type Hits struct {
+	Hits []Hit `json:"hits"`
+}
+
+func index(tx *store.Tx, m Message) error {
+	if m.Text == "" || m.Role != RoleUser && m.Role != RoleAssistant || m.Role == RoleUser && m.Origin == FromContinuation {
+		return nil
+	}
+	return tx.Exec("INSERT INTO message_search (rowid, text) VALUES (?, ?)", m.ID, fts.Document(m.Text)).Error
+}
+
+// Search finds conversations that have not been deleted.
+func Search(tx *store.Tx, request SearchRequest) (Hits, error) {
+	words, limit := strings.Fields(request.Text), pageSize(request.Limit)
+	if len(words) == 0 {
+		return Hits{}, nil
+	}
+	var titled, said []Hit
+	titles := tx.Table("threads").Select("id AS thread_id, title").Where("NOT deleted")
+	for _, word := range words[:min(len(words), mostWords)] {
+		titles = titles.Where("instr(lower(title), lower(?)) > 0", word)
+	}
+	err := titles.Order("updated_at DESC").Limit(limit).Scan(&titled).Error
+	if query := fts.Query(request.Text); err == nil && query != "" {
+		err = tx.Raw(`SELECT thread_id, title, text AS excerpt, seq FROM messages JOIN threads ON threads.id = thread_id
+			WHERE NOT deleted AND messages.id IN (
+				SELECT max(id) FROM messages WHERE id IN (SELECT rowid FROM message_search WHERE message_search MATCH ?) GROUP BY thread_id)
+			ORDER BY messages.id DESC LIMIT ?`, query, limit).Scan(&said).Error
+	}
+	hits := titled
+	for _, hit := range said {
+		if len(hits) < limit && !slices.ContainsFunc(titled, func(h Hit) bool { return h.ThreadID == hit.ThreadID }) {
+			hit.Excerpt = excerpt(hit.Excerpt, words[0])
+			hits = append(hits, hit)
+		}
+	}
+	return Hits{hits}, err
+}
+
+const (
+	mostWords = 50
+	leadRunes = 20
+)
+
+// excerpt is one line of text that begins shortly before word.
+func excerpt(text, word string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	before, _, found := strings.Cut(strings.ToLower(text), strings.ToLower(word))
+	if skipped := len([]rune(before)) - leadRunes; found && skipped > 0 {
+		text = "…" + string([]rune(text)[skipped:])
+	}
+	return titleFrom(text)
+}
