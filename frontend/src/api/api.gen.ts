@@ -580,22 +580,8 @@ export type HistoryPage = {
   more: boolean;
 };
 
-export type Hit = {
-  id: number;
-  kind: MemoryKind;
-  /** The conversation's id, the card's key or the file's path. */
-  source: string;
-  /** The board of a card. */
-  boardId?: string;
-  title: string;
-  text: string;
-  /** Who last wrote the text. */
-  author: ActorKind;
-  deleted: boolean;
-  createdAt: string;
-  updatedAt: string;
-  /** The text is an excerpt; memory.get has it whole. */
-  cut: boolean;
+export type Hits = {
+  hits: Array<ThreadHit>;
 };
 
 export type Hold = {
@@ -850,6 +836,24 @@ export type MemoryEdit = {
   previousText?: string;
 };
 
+export type MemoryHit = {
+  id: number;
+  kind: MemoryKind;
+  /** The conversation's id, the card's key or the file's path. */
+  source: string;
+  /** The board of a card. */
+  boardId?: string;
+  title: string;
+  text: string;
+  /** Who last wrote the text. */
+  author: ActorKind;
+  deleted: boolean;
+  createdAt: string;
+  updatedAt: string;
+  /** The text is an excerpt; memory.get has it whole. */
+  cut: boolean;
+};
+
 export type MemoryIDInput = {
   id: number;
 };
@@ -857,7 +861,7 @@ export type MemoryIDInput = {
 export type MemoryKind = 'note' | 'summary' | 'card' | 'file';
 
 export type MemoryPage = {
-  entries: Array<Hit>;
+  entries: Array<MemoryHit>;
   total: number;
   /** Why some or all of the notes folder was not read. */
   problem?: Text;
@@ -1246,6 +1250,11 @@ export type SampleTask = {
 
 export type Scope = 'once' | 'conversation' | 'always';
 
+export type SearchRequest = {
+  text: string;
+  limit?: number;
+};
+
 export type Settings = {
   model: Model;
   heartbeat: Heartbeat;
@@ -1447,6 +1456,14 @@ export type ThreadGoal = {
   untilDone: boolean;
   createdAt: string;
   updatedAt: string;
+};
+
+export type ThreadHit = {
+  threadId: string;
+  title: string;
+  /** From its newest matching message; empty when the title matched. */
+  excerpt: string;
+  seq: number;
 };
 
 export type ThreadKind = 'chat' | 'run';
@@ -2264,6 +2281,11 @@ export interface Methods {
       on?: boolean;
     };
     result: GoalState;
+  };
+  /** Find conversations by their title or by what was said in them. */
+  'thread.search': {
+    params: SearchRequest;
+    result: Hits;
   };
   /** Send a message. It starts a turn, or reaches the running one at its next step. */
   'thread.send': {
