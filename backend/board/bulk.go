@@ -115,7 +115,8 @@ func Withdraw(tx *store.Tx, boardID string, keys KeyRange) (int, error) {
 	tx.Emit(BoardUpdated.With(BoardChange{boardID}))
 	hidden := tx.Exec(`
 		UPDATE cards SET shelf = ? WHERE key BETWEEN ? AND ? AND +board_id = ? AND +shelf = '' AND NOT EXISTS (
-			SELECT 1 FROM history WHERE entity = ? AND entity_id = CAST(key AS TEXT) AND actor_kind != 'system')`,
+			SELECT 1 FROM history WHERE entity = ? AND entity_id = CAST(key AS TEXT)
+				AND actor_kind != 'system' AND NOT undone AND reverts = 0)`,
 		Staged, keys.First, keys.Last(), boardID, Entity)
 	return int(hidden.RowsAffected), hidden.Error
 }

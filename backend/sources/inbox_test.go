@@ -71,6 +71,11 @@ func TestManyAtOnceAndBack(t *testing.T) {
 	}
 	w.do("history.undo", nil)
 	sizes(400, 0)
+	w.do("inbox.promote", params{"keys": []int64{1}})
+	w.do("history.undo", nil)
+	w.do("history.undo", nil) // The import, whole: no change to its cards stands.
+	sizes(0, 0)
+	w.imports("a.csv", table, 400, 0, 0)
 	dismissed := call[sources.InboxChange](w, "inbox.dismiss", all)
 	w.imports("a.csv", table, 0, 0, 400)
 	sizes(100, 0)

@@ -172,9 +172,9 @@ func kindOf(rec record) Kind {
 		return Trello
 	case rec.has("uuid", "entry"), rec.has("description", "status") && !rec.has("title") && (rec.has("uuid") || rec.has("entry")):
 		return Taskwarrior
-	case rec.has("number", "title"), rec.has("htmlurl", "title"), rec.has("title") && issueURL.MatchString(rec.text("url")):
+	case rec.has("number", "title") && !rec.has("status") && !rec.has("description"), rec.has("htmlurl", "title"), rec.has("title") && issueURL.MatchString(rec.text("url")):
 		return GitHub
-	case rec.has("id", "issuetype"), rec.has("id", "title", "createdat", "priority") && number(rec.text("id")) == 0 && len(rec.text("priority")) == 1:
+	case rec.has("id", "issuetype"):
 		return Beads
 	case len(plainColumns(slices.Collect(maps.Keys(rec))).fields[titleField]) > 0:
 		// A name alone is any JSON file, such as a package's manifest.

@@ -112,6 +112,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"title above":   "Tasks,,\n,,\nName , Done , Deadline\nTask, yes, \"March 25, 2026\"\n,,\n买牛奶, no, 3 Apr 2026\n,,\n",
 		"details above": "sep=;\nName;Ann\nDate;2026-01-01\n\nTask;Done;Due\nTask;x;46106\n买牛奶;;46115\n",
 		"Chinese":       "任务,状态,截止日期\nTask,已完成,2026年3月25日\n买牛奶,未开始,2026/4/3\n",
+		"percentages":   "Task,% Complete,End date\nTask,100%,2026-03-25\n买牛奶,1%,2026-04-03\n",
 		"other order":   "Due,Owner,Completed,Summary,\n25/Mar/26 12:00 AM,Ann,2026-01-02,Task,\n20260403,Bo,,买牛奶,\n",
 	} {
 		if got := parse(t, "list.csv", text); !reflect.DeepEqual(got.content(), want) || got.ProblemCount > 0 {
@@ -151,6 +152,8 @@ func TestAFileThatIsNotUnderstoodSaysWhy(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.csv", " \n", "is empty"},
 		{"a.csv", "x,y\n1,2\n", "no title column"},
+		{"a.csv", "Mow,todo\nPaint,done\n", "no title column"},
+		{"a.csv", "Chore,Kind\nMow,Task\nPaint,Job\n", "no title column"},
 		{"a.csv", "Title,Notes\na,\"open\nb,c\n", "line 2"},
 		{"a.csv", "Title\nok\n\xc2\xf2\xc5\xa3\xc4\xcc\n", "Line 3 of a.csv is not UTF-8"},
 		{"a.md", "# Notes\n\n- a bullet\n", "no checkboxes"},

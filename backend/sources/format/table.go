@@ -27,6 +27,7 @@ func findHeader(head string) (layout, bool) {
 	for _, separator := range ",;\t|" {
 		rows := newCSVReader(strings.NewReader(head), separator)
 		rows.LazyQuotes = true
+		widest := 0
 		for range headerRows {
 			cells, err := rows.Read()
 			if err != nil {
@@ -36,13 +37,21 @@ func findHeader(head string) (layout, bool) {
 			if len(c.fields[titleField]) == 0 { // Then a description is all the title there is.
 				c.fields[titleField], c.fields[descriptionField] = c.fields[descriptionField], nil
 			}
-			if len(c.fields[titleField]) > 0 && c.headsBetterThan(best.columns) {
+			if len(c.fields[titleField]) > 0 && !c.isDataRow(widest) && c.headsBetterThan(best.columns) {
 				line, _ := rows.FieldPos(0)
 				best = layout{c, separator, line}
 			}
+			widest = max(widest, c.width())
 		}
 	}
 	return best, best.known > 0
+}
+
+// isDataRow keeps a row such as "Mow the lawn,todo" from passing for the header of
+// a table that has none, or none with a title.
+func (c *columns) isDataRow(widestAbove int) bool {
+	_, isState := stateOf(c.header[c.fields[titleField][0]])
+	return c.known == 1 && c.width() > 1 && (isState || widestAbove >= c.width())
 }
 
 // headsBetterThan keeps an earlier header against a data row that happens to

@@ -47,6 +47,8 @@ func stateOf(word string) (State, bool) {
 func tickOf(cell string) (ticked, ok bool) {
 	if strings.ContainsAny(cell, "✓✔✅☑√") {
 		return true, true
+	} else if percent, ok := strings.CutSuffix(cell, "%"); ok {
+		return strings.TrimSpace(percent) == "100", true
 	}
 	switch keyword(wholeNumber(cell)) {
 	case "x", "y", "yes", "true", "1", "checked", "wahr", "ja", "vrai", "oui", "是":
