@@ -110,12 +110,7 @@ type CardPage struct {
 
 // List returns a page of cards in board order.
 func List(tx *store.Tx, request PageRequest) (page CardPage, err error) {
-	if request.BoardID != "" {
-		if err := CheckExists(tx, request.BoardID); err != nil {
-			return page, err
-		}
-	}
-	query, err := request.ordered(request.Query(tx))
+	query, err := request.query(tx)
 	if err != nil {
 		return page, err
 	}
@@ -133,7 +128,13 @@ func List(tx *store.Tx, request PageRequest) (page CardPage, err error) {
 	return page, nil
 }
 
-func (r PageRequest) ordered(query *gorm.DB) (*gorm.DB, error) {
+func (r PageRequest) query(tx *store.Tx) (*gorm.DB, error) {
+	if r.BoardID != "" {
+		if err := CheckExists(tx, r.BoardID); err != nil {
+			return nil, err
+		}
+	}
+	query := r.Query(tx)
 	if r.Cursor != "" {
 		var last Summary
 		if _, err := fmt.Sscan(r.Cursor, &last.Position, &last.Key); err != nil {

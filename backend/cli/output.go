@@ -21,11 +21,23 @@ type fields map[string]any
 
 // show calls an operation and prints its result: as JSON with --json, else through print.
 func show[Out any](a *app, command *cobra.Command, name string, in any, print func(Out)) error {
-	out, err := op.Invoke[Out](command.Context(), &a.session, name, in)
+	params, err := op.Encode(in)
 	if err != nil {
 		return err
 	}
-	return a.report(out, func() { print(out) })
+	result, err := a.session.Call(command.Context(), name, params)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(result)
+	}
+	var out Out
+	if err := json.Unmarshal(result, &out); err != nil {
+		return err
+	}
+	print(out)
+	return nil
 }
 
 func (a *app) report(value any, print func()) error {
@@ -37,7 +49,11 @@ func (a *app) report(value any, print func()) error {
 	if err != nil {
 		return err
 	}
-	_, err = a.out.Write(append(data, '\n'))
+	return a.printJSON(data)
+}
+
+func (a *app) printJSON(data json.RawMessage) error {
+	_, err := a.out.Write(append(data, '\n'))
 	return err
 }
 

@@ -34,15 +34,15 @@ func (a *app) onCard(command *cobra.Command, run func(board.Ref, []string) error
 }
 
 func (a *app) sayCard(card board.Card) {
-	a.say("%s  %s  %s", shortID(card.Summary()), card.Status, card.Title)
+	a.say("%s  %s  %s", shortID(card.Key, card.ID), card.Status, card.Title)
 }
 
 // shortID replaces a long imported id by the card's own short one, which works just as well.
-func shortID(card board.Summary) string {
-	if own := board.DefaultID(card.Key); len(own) < len(card.ID) {
+func shortID(key int64, id string) string {
+	if own := board.DefaultID(key); len(own) < len(id) {
 		return own
 	}
-	return card.ID
+	return id
 }
 
 func (a *app) taskAdd() *cobra.Command {

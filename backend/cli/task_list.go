@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn-app/cairn/backend/board"
-	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/quickadd"
 	"github.com/cairn-app/cairn/backend/recur"
 )
@@ -52,23 +51,12 @@ func (a *app) taskSearch() *cobra.Command {
 }
 
 func (a *app) listCards(command *cobra.Command, filter board.Filter) error {
-	var cards []board.Summary
-	for request := (board.PageRequest{Filter: filter, Limit: board.MaxPageSize}); ; {
-		page, err := op.Invoke[board.CardPage](command.Context(), &a.session, "card.list", request)
-		if err != nil {
-			return err
-		}
-		cards = append(cards, page.Cards...)
-		if request.Cursor = page.Next; page.Next == "" {
-			break
-		}
-	}
-	return a.report(cards, func() {
-		a.table([]string{"ID", "STATUS", "BOARD", "PRIORITY", "DUE", "AGENT", "TITLE"}, rowsOf(cards, func(card board.Summary) []string {
+	return show(a, command, "card.listAll", filter, func(cards []board.Brief) {
+		a.table([]string{"ID", "STATUS", "BOARD", "PRIORITY", "DUE", "AGENT", "TITLE"}, rowsOf(cards, func(card board.Brief) []string {
 			if card.BoardID == filter.BoardID {
 				card.BoardID = ""
 			}
-			return []string{shortID(card), string(card.Status), card.BoardID, priorityName(card.Priority), dueText(card.Due), card.Agent, withLabels(card)}
+			return []string{shortID(card.Key, card.ID), string(card.Status), card.BoardID, priorityName(card.Priority), dueText(card.Due), card.Agent, withLabels(card)}
 		}))
 	})
 }
@@ -77,7 +65,7 @@ func priorityName(level int) string { return []string{"", "low", "medium", "high
 
 func dueText(due string) string { return strings.Replace(due, "T", " ", 1) }
 
-func withLabels(card board.Summary) string {
+func withLabels(card board.Brief) string {
 	return strings.Join(append([]string{card.Title}, card.Labels...), " #")
 }
 

@@ -59,7 +59,7 @@ func (w workspace) expect(code int, part string, args ...string) string {
 	return stdout
 }
 
-func (w workspace) cards(args ...string) (cards []board.Summary) {
+func (w workspace) cards(args ...string) (cards []board.Brief) {
 	w.Helper()
 	if err := json.Unmarshal([]byte(w.expect(0, "[", append(args, "--json")...)), &cards); err != nil {
 		w.Fatal(err)

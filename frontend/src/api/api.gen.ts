@@ -169,6 +169,18 @@ export type BoardView = {
   omitted: number;
 };
 
+export type Brief = {
+  key: number;
+  id: string;
+  boardId: string;
+  title: string;
+  status: BoardStatus;
+  priority: number;
+  labels: Array<string>;
+  due: string;
+  agent: string;
+};
+
 export type Budget = {
   dailyUnattendedTokens: number;
 };
@@ -1720,6 +1732,11 @@ export interface Methods {
   'card.list': {
     params: PageRequest;
     result: CardPage;
+  };
+  /** List or search cards briefly, unpaged. */
+  'card.listAll': {
+    params: BoardFilter;
+    result: Array<Brief>;
   };
   /** Change a card's status, place or board. The person's move to ready approves it. */
   'card.move': {
