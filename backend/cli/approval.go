@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -103,8 +104,10 @@ func (a *app) approvalRevoke() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke ID", Short: "Forget a remembered approval", Example: "  cairn approval revoke 3",
 		Args: cobra.MatchAll(cobra.ExactArgs(1), func(_ *cobra.Command, args []string) (err error) {
-			id, err = strconv.ParseInt(args[0], 10, 64)
-			return err
+			if id, err = strconv.ParseInt(args[0], 10, 64); err != nil {
+				return fmt.Errorf("%q is not a number from `cairn approval permissions`", args[0])
+			}
+			return nil
 		}),
 		RunE: func(command *cobra.Command, _ []string) error {
 			return show(a, command, "permission.revoke", fields{"id": id}, func(op.None) { a.say("Revoked %d.", id) })
