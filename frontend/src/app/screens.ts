@@ -1,7 +1,8 @@
+import { ActivityScreen, GoalHistory } from '@/features/activity';
 import { TasksScreen, TodayScreen } from '@/features/board';
 import { GoalsScreen } from '@/features/goals';
-import { ListTodo, Settings, Sun, Target, type LucideIcon } from 'lucide-react';
-import type { ComponentType } from 'react';
+import { Activity, ListTodo, Settings, Sun, Target, type LucideIcon } from 'lucide-react';
+import { createElement, type ComponentType } from 'react';
 import { SettingsScreen } from './settings-screen';
 import { ThreadScreen } from './thread-screen';
 import { t } from './strings';
@@ -32,7 +33,7 @@ export const screens: Screen[] = [
   },
   {
     name: 'goals',
-    Component: GoalsScreen,
+    Component: () => createElement(GoalsScreen, { History: GoalHistory }),
     entry: { place: 'intelligence', label: () => t('goals'), icon: Target, shortcut: 'g g' },
   },
   { name: 'thread', Component: ThreadScreen },
@@ -40,6 +41,11 @@ export const screens: Screen[] = [
     name: 'tasks',
     Component: TasksScreen,
     entry: { place: 'intelligence', label: () => t('tasks'), icon: ListTodo, shortcut: 'g t' },
+  },
+  {
+    name: 'activity',
+    Component: ActivityScreen,
+    entry: { place: 'intelligence', label: () => t('activity'), icon: Activity, shortcut: 'g y' },
   },
   {
     name: 'settings',

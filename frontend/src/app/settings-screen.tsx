@@ -5,7 +5,7 @@ import { GeneralSettings, SettingsLayout, type SettingsSection } from '@/feature
 import { t } from './strings';
 
 /** Every section of Settings, in tab order. A section's id is the end of its route. */
-const sections: [SettingsSection, ...SettingsSection[]] = [
+export const sections: [SettingsSection, ...SettingsSection[]] = [
   { id: 'general', label: () => t('general'), Component: GeneralSettings },
   { id: 'model', label: () => t('model'), Component: ModelSettings },
   { id: 'automation', label: () => t('automation'), Component: AutomationSettings },

@@ -1,3 +1,4 @@
+import { useUndoShortcuts } from '@/features/activity';
 import { HoldBanner } from '@/features/automation';
 import { href, navigate, Toaster, useRoute } from '@/ui';
 import { useEffect } from 'react';
@@ -7,6 +8,7 @@ import { homeScreen, screens } from './screens';
 import { Sidebar } from './sidebar';
 
 export function Shell() {
+  useUndoShortcuts();
   const route = useRoute();
   const screen = screens.find(({ name }) => name === route.screen);
   useEffect(() => {

@@ -1,7 +1,9 @@
 import { ConversationList } from '@/features/conversation';
+import { SearchButton } from '@/features/palette';
 import { href, IconButton, navigate, NavLink, useRoute, useShortcut } from '@/ui';
 import { Keyboard } from 'lucide-react';
 import { useState } from 'react';
+import { useCommands } from './commands';
 import { screens, type Screen } from './screens';
 import { ShortcutList } from './shortcut-list';
 import { t } from './strings';
@@ -15,6 +17,7 @@ export function Sidebar() {
         <img src="/favicon.svg" alt="" className="size-4" />
         Cairn
       </div>
+      <SearchButton commands={useCommands()} />
       <Entries place="top" />
       <h2 className="mt-2 flex h-7 shrink-0 items-center px-2 text-xs font-medium text-muted">
         {t('intelligence')}

@@ -37,5 +37,5 @@ export function defineStrings<const En extends Catalogue>(
   }
   const translate = (key: string, values?: Record<string, string | number>) =>
     i18next.t(key, { ns: namespace, replace: values, count: Number(values?.count ?? 0) });
-  return Object.assign(translate, { catalogues }) as Translator<En>;
+  return Object.assign(translate, { catalogues });
 }

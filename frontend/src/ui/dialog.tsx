@@ -22,14 +22,14 @@ function useReturnFocus() {
   };
 }
 
+interface DialogProps extends OverlayProps {
+  footer?: ReactNode;
+  /** No visible title, padding or close button. */
+  bare?: boolean;
+}
+
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({
-  title,
-  onClose,
-  footer,
-  className,
-  children,
-}: OverlayProps & { footer?: ReactNode }) {
+export function Dialog({ title, onClose, footer, bare, className, children }: DialogProps) {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -43,10 +43,14 @@ export function Dialog({
             className,
           )}
         >
-          <Radix.Title className="px-5 pt-4 pr-12 text-base font-semibold">{title}</Radix.Title>
-          <div className="overflow-y-auto px-5 pt-3 pb-5">{children}</div>
+          <Radix.Title className={bare ? 'sr-only' : 'px-5 pt-4 pr-12 text-base font-semibold'}>
+            {title}
+          </Radix.Title>
+          {bare ? children : <div className="overflow-y-auto px-5 pt-3 pb-5">{children}</div>}
           {footer && <div className="flex justify-end gap-2 border-t px-5 py-3">{footer}</div>}
-          <IconButton icon={X} label={t('close')} onClick={onClose} className="absolute top-3 right-3" />
+          {!bare && (
+            <IconButton icon={X} label={t('close')} onClick={onClose} className="absolute top-3 right-3" />
+          )}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

@@ -1,6 +1,8 @@
-// The parts that every screen is built from. Nothing here knows about goals, cards or conversations.
+// The parts that screens are built from. Nothing here reads or changes the person's data.
 export * from './badge';
+export * from './browse-button';
 export * from './button';
+export * from './card-status';
 export * from './cn';
 export * from './copy-button';
 export * from './dialog';
@@ -17,11 +19,13 @@ export * from './menu';
 export * from './meter';
 export * from './nav-link';
 export * from './notice';
+export * from './parse-amount';
 export * from './popover';
 export * from './route';
 export * from './screen';
 export * from './segmented';
 export * from './select';
+export * from './setting-fields';
 export * from './shortcuts';
 export * from './time';
 export * from './toast';
@@ -29,6 +33,3 @@ export * from './toggles';
 export * from './tooltip';
 export * from './use-draft';
 export * from './use-edit';
-export * from './parse-amount';
-export * from './setting-fields';
-export * from './browse-button';

@@ -11,15 +11,22 @@ export interface Shortcut {
   group?: string;
   /** Leaves the keys to a focused field or menu. Always so for keys without `$mod`. */
   outsideFields?: boolean;
+  /** False keeps it out of the command palette. */
+  command?: boolean;
 }
 
-/** The shortcuts of everything on screen, for the `?` list. */
-export const useActiveShortcuts = create<Shortcut[]>(() => []);
+/** The shortcuts of everything on screen, for the `?` list and the command palette. */
+export const useActiveShortcuts = create<(Shortcut & { run?: () => void })[]>(() => []);
 
 const takesKeys = 'input, textarea, [role=menu], [role=listbox], [role=combobox]';
 
 /** Binds a shortcut and lists it under `?`. Without `run` it is only listed, for keys handled elsewhere. */
-export function useShortcut({ keys, label, group, outsideFields }: Shortcut, run?: () => void) {
+export function useShortcut(
+  { keys, label, group, outsideFields, command = true }: Shortcut,
+  run?: () => void,
+) {
+  const isCommand = command && run !== undefined;
+  const onRun = useEffectEvent(() => run?.());
   const onPress = useEffectEvent((event: KeyboardEvent) => {
     const typing = event.target instanceof Element && event.target.closest(takesKeys) !== null;
     if (!run || isComposing(event) || (typing && (outsideFields || !keys.includes('$mod')))) return;
@@ -28,12 +35,12 @@ export function useShortcut({ keys, label, group, outsideFields }: Shortcut, run
   });
 
   useEffect(() => {
-    const entry = { keys, label, group };
+    const entry = { keys, label, group, run: isCommand ? () => onRun() : undefined };
     useActiveShortcuts.setState((all) => [...all, entry], true);
     const unbind = tinykeys(window, { [keys === '?' ? 'Shift+?' : keys]: (event) => onPress(event) });
     return () => {
       unbind();
       useActiveShortcuts.setState((all) => all.filter((other) => other !== entry), true);
     };
-  }, [keys, label, group]);
+  }, [keys, label, group, isCommand]);
 }

@@ -1,7 +1,6 @@
 import { errorMessage } from '@/api';
 import { CircleAlert } from 'lucide-react';
 import { toast as sonner, Toaster as Sonner } from 'sonner';
-import { useShortcut } from './shortcuts';
 import { t } from './strings';
 
 const longMs = 8000;
@@ -33,6 +32,12 @@ export const toast = {
     });
     undoable.set(id, run);
   },
+  /** Presses the Undo of the newest toast that has one, and says whether there was any. */
+  takeUndo(): boolean {
+    const undo = [...undoable.values()].at(-1);
+    undo?.();
+    return undo !== undefined;
+  },
   /** Offers Undo once a mutation has succeeded, even if its row is gone by then. A mutation shows its own refusal. */
   undoAfter(mutation: Promise<unknown>, message: string, undo: () => unknown) {
     mutation.then(
@@ -43,9 +48,6 @@ export const toast = {
 };
 
 export function Toaster() {
-  useShortcut({ keys: '$mod+z', label: t('undo'), outsideFields: true }, () =>
-    [...undoable.values()].at(-1)?.(),
-  );
   return (
     <Sonner
       position="bottom-left"

@@ -33,7 +33,7 @@ export function ReflectionSchedule() {
       </FormRow>
       <TextRow
         label={t('cron')}
-        hint={next && t('nextTimes', { times: next.slice(0, 3).map(formatDateTime).join(' · ') })}
+        hint={next && t('nextTimes', { times: next.slice(0, 2).map(formatDateTime).join(' · ') })}
         placeholder={t('off')}
         className="w-52 font-mono text-xs"
         value={schedule}

@@ -10,8 +10,7 @@ const pageSize = 50;
 /** The sidebar's conversations, the most recently active first. */
 export function ConversationList() {
   const create = useCreateThread();
-  const empty = useThreadPage({ archived: false, offset: 0, limit: 1 })?.total === 0;
-  const anyArchived = Boolean(useThreadPage({ archived: true, offset: 0, limit: 1 })?.total);
+  const empty = useThreadPage({ limit: 1 })?.total === 0;
   useShortcut({ keys: 'n', label: t('newConversation') }, create);
   return (
     <>
@@ -30,20 +29,34 @@ export function ConversationList() {
             {t('startConversation')}
           </Button>
         )}
-        <Rows archived={false} offset={0} />
-        {anyArchived && (
-          <Disclosure title={<span className="pl-2">{t('archived')}</span>} className="pt-2">
-            <Rows archived offset={0} />
-          </Disclosure>
-        )}
+        <Rows offset={0} />
+        <Shelf name="archived" />
+        <Shelf name="deleted" />
       </div>
     </>
   );
 }
 
+type ShelfName = 'archived' | 'deleted';
+
+/** Conversations that were put away, folded, and absent while there are none. */
+function Shelf({ name }: { name: ShelfName }) {
+  if (!useThreadPage({ [name]: true, limit: 1 })?.total) return null;
+  return (
+    <Disclosure title={<span className="pl-2">{t(name)}</span>} className="pt-1">
+      <Rows shelf={name} offset={0} />
+    </Disclosure>
+  );
+}
+
 /** One page of rows, followed on request by the next. */
-function Rows({ archived, offset }: { archived: boolean; offset: number }) {
-  const page = useThreadPage({ archived, offset, limit: pageSize });
+function Rows({ shelf, offset }: { shelf?: ShelfName; offset: number }) {
+  const page = useThreadPage({
+    archived: shelf === 'archived',
+    deleted: shelf === 'deleted',
+    offset,
+    limit: pageSize,
+  });
   const [expanded, setExpanded] = useState(false);
   const next = offset + pageSize;
   if (!page) return null;
@@ -54,7 +67,7 @@ function Rows({ archived, offset }: { archived: boolean; offset: number }) {
       ))}
       {page.total > next &&
         (expanded ? (
-          <Rows archived={archived} offset={next} />
+          <Rows shelf={shelf} offset={next} />
         ) : (
           <Button variant="ghost" size="sm" className="text-muted" onClick={() => setExpanded(true)}>
             {t('showMore')}

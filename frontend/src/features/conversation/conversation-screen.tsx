@@ -92,9 +92,9 @@ function Conversation({ threadId, boardShown, onToggleBoard, Board, connectModel
         <Composer thread={thread} />
       </div>
       {boardShown && (
-        <aside aria-label={t('board')} className="flex w-70 shrink-0 flex-col border-l">
+        <div className="flex w-70 shrink-0 flex-col border-l">
           <Board threadId={threadId} />
-        </aside>
+        </div>
       )}
     </div>
   );

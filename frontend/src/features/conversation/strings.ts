@@ -15,6 +15,7 @@ export const t = defineStrings(
     unarchive: 'Unarchive',
     archived: 'Archived',
     delete: 'Delete',
+    deleted: 'Deleted',
     archivedToast: 'Conversation archived',
     unarchivedToast: 'Conversation unarchived',
     deletedToast: 'Conversation deleted',
@@ -24,7 +25,7 @@ export const t = defineStrings(
     emptyTitle: 'What should we get done?',
     emptyHint:
       'Describe the work. The agent sets a goal, plans it on the board and keeps within your budget.',
-    board: 'Board',
+
     toggleBoard: 'Show or hide the board',
     setGoal: 'Set goal',
     transcript: 'Transcript',
@@ -71,6 +72,7 @@ export const t = defineStrings(
     unarchive: '取消归档',
     archived: '已归档',
     delete: '删除',
+    deleted: '已删除',
     archivedToast: '对话已归档',
     unarchivedToast: '对话已取消归档',
     deletedToast: '对话已删除',
@@ -79,7 +81,7 @@ export const t = defineStrings(
     restore: '恢复',
     emptyTitle: '想完成什么？',
     emptyHint: '描述你要做的事。智能体会设定目标、在看板上规划，并且不超出你的预算。',
-    board: '看板',
+
     toggleBoard: '显示或隐藏看板',
     setGoal: '设定目标',
     transcript: '对话记录',

@@ -10,6 +10,7 @@ import {
   Wrench,
   type LucideIcon,
 } from 'lucide-react';
+import { gistOf } from './call-gist';
 import { FoldRow } from './fold-row';
 import type { CallWithResult } from './rows';
 import { t } from './strings';
@@ -25,29 +26,6 @@ const familyIcons: Record<string, LucideIcon> = {
   web: Globe,
 };
 
-/** The arguments that say the most about a call, best first. */
-const telling = [
-  'path',
-  'content',
-  'objective',
-  'text',
-  'question',
-  'summary',
-  'query',
-  'command',
-  'url',
-  'pattern',
-  'status',
-];
-
-function gistOf(args: unknown): string | undefined {
-  const values = new Map<string, unknown>(Object.entries(args ?? {}));
-  const gist = [...telling.map((name) => values.get(name)), ...values.values()].find(
-    (value) => typeof value === 'string',
-  );
-  return gist?.slice(0, 200);
-}
-
 export function ToolCallRow({ call, result, running }: CallWithResult & { running: boolean }) {
   const Icon = familyIcons[call.name.split('_')[0] ?? ''] ?? Wrench;
   const icon = result?.isError ? (
@@ -62,7 +40,7 @@ export function ToolCallRow({ call, result, running }: CallWithResult & { runnin
     <FoldRow
       icon={icon}
       label={result?.isError ? t('callFailed', { label }) : label}
-      detail={gistOf(call.arguments)}
+      detail={gistOf({ call, result })}
     >
       <Verbatim title={call.name} text={call.malformed ?? JSON.stringify(call.arguments, null, 2)} />
       {result && <Verbatim title={t('result')} text={result.text} />}

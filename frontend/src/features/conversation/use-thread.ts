@@ -1,4 +1,4 @@
-import { call, query, useCommand, useEvent, usePut, useRefresh, type Result } from '@/api';
+import { call, query, useCommand, useEvent, usePut, useRefresh, type Params, type Result } from '@/api';
 import { href, navigate, parseRoute, toast } from '@/ui';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { t } from './strings';
@@ -23,7 +23,7 @@ export function useThreadGoal(threadId: string) {
   return useQuery(query('thread.getGoal', { threadId })).data?.goal ?? undefined;
 }
 
-export function useThreadPage(filter: { archived: boolean; offset: number; limit: number }) {
+export function useThreadPage(filter: Params<'thread.list'>) {
   const refresh = useRefresh();
   useEvent('thread/updated', () => refresh('thread.list', filter));
   return useQuery({ ...query('thread.list', filter), placeholderData: keepPreviousData }).data;
@@ -43,8 +43,10 @@ export function useCreateThread() {
 export function useThreadActions({ id: threadId, archived }: Thread) {
   const archive = useCommand('thread.archive');
   const remove = useCommand('thread.delete');
+  const restore = useCommand('thread.restore');
   return {
-    toggleArchived() {
+    restore: () => restore.mutate({ threadId }),
+    toggleArchived: () => {
       const undo = () => call('thread.archive', { threadId, archived });
       toast.undoAfter(
         archive.mutateAsync({ threadId, archived: !archived }),
@@ -52,7 +54,7 @@ export function useThreadActions({ id: threadId, archived }: Thread) {
         undo,
       );
     },
-    remove() {
+    remove: () => {
       const wasOpen = parseRoute(location.hash).id === threadId;
       if (wasOpen) navigate(href(''));
       toast.undoAfter(remove.mutateAsync({ threadId }), t('deletedToast'), async () => {

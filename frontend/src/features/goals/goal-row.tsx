@@ -1,11 +1,18 @@
-import { Badge, Checkbox, cn, FieldError, IconButton, Textarea, useEdit } from '@/ui';
-import { EyeOff, Trash2 } from 'lucide-react';
+import { Badge, Checkbox, cn, FieldError, IconButton, Popover, Textarea, useEdit } from '@/ui';
+import { EyeOff, History, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from './strings';
 import { useGoalActions, type Goal } from './use-goals';
 
+interface GoalRowProps {
+  goal: Goal;
+  /** Rendered only when it is asked for. */
+  history: ReactNode;
+  children?: ReactNode;
+}
+
 /** One goal, edited in place, with `children` as the line below it. */
-export function GoalRow({ goal, children }: { goal: Goal; children?: ReactNode }) {
+export function GoalRow({ goal, history, children }: GoalRowProps) {
   const { reword, setAchieved, remove } = useGoalActions(goal);
   const { field, error } = useEdit(goal.text, reword);
   return (
@@ -32,13 +39,17 @@ export function GoalRow({ goal, children }: { goal: Goal; children?: ReactNode }
           {t('unseen')}
         </Badge>
       )}
-      <IconButton
-        icon={Trash2}
-        size="sm"
-        label={t('deleteGoal')}
-        onClick={remove}
-        className="-my-px text-muted opacity-0 group-focus-within:opacity-100 group-hover:opacity-100"
-      />
+      <div className="-my-px flex opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 has-aria-expanded:opacity-100">
+        <Popover
+          label={t('history')}
+          align="end"
+          className="w-88"
+          trigger={<IconButton icon={History} size="sm" label={t('history')} />}
+        >
+          {history}
+        </Popover>
+        <IconButton icon={Trash2} size="sm" label={t('deleteGoal')} onClick={remove} />
+      </div>
     </li>
   );
 }

@@ -2,6 +2,7 @@ import { call, desktop } from '@/api';
 import { translate } from '@/i18n';
 import { Button, Disclosure, LoadError, Notice, Page, PageTitle, toast } from '@/ui';
 import { FileText } from 'lucide-react';
+import type { ComponentType } from 'react';
 import { GoalComposer } from './goal-composer';
 import { GoalLimits } from './goal-limits';
 import { GoalProgress, useProgress } from './goal-progress';
@@ -9,7 +10,7 @@ import { GoalRow } from './goal-row';
 import { ReflectButton } from './reflect-button';
 import { ReflectionLog } from './reflection-log';
 import { t } from './strings';
-import { useGoals } from './use-goals';
+import { useGoals, type Goal } from './use-goals';
 import { useReflection } from './use-reflection';
 
 /** A browser cannot open a file on the server's disk, so it hands over the path instead. */
@@ -20,12 +21,17 @@ async function openFile() {
   toast.show(t('pathCopied', { path }));
 }
 
-export function GoalsScreen() {
+export function GoalsScreen({ History }: { History: ComponentType<{ goalId: string }> }) {
   const { data: list, error, refetch } = useGoals();
   const progress = useProgress();
   const reflection = useReflection();
   if (!list) return error && <LoadError error={error} onRetry={refetch} />;
 
+  const row = (goal: Goal) => (
+    <GoalRow key={goal.id} goal={goal} history={<History goalId={goal.id} />}>
+      <GoalProgress progress={progress.get(goal.id)} />
+    </GoalRow>
+  );
   return (
     <Page>
       <PageTitle title={t('goals')} description={t('goalsHint')}>
@@ -44,24 +50,12 @@ export function GoalsScreen() {
           {t('overLimit')}
         </Notice>
       )}
-      <ul aria-label={t('goals')}>
-        {list.goals.map((goal) => (
-          <GoalRow key={goal.id} goal={goal}>
-            <GoalProgress progress={progress.get(goal.id)} />
-          </GoalRow>
-        ))}
-      </ul>
+      <ul aria-label={t('goals')}>{list.goals.map(row)}</ul>
       <GoalComposer first={list.goals.length === 0} />
       <GoalLimits meter={list.meter} />
       {list.achieved.length > 0 && (
         <Disclosure title={t('achievedCount', { count: list.achieved.length })} className="mt-6">
-          <ul aria-label={t('achieved')}>
-            {list.achieved.map((goal) => (
-              <GoalRow key={goal.id} goal={goal}>
-                <GoalProgress progress={progress.get(goal.id)} />
-              </GoalRow>
-            ))}
-          </ul>
+          <ul aria-label={t('achieved')}>{list.achieved.map(row)}</ul>
         </Disclosure>
       )}
       {reflection && <ReflectionLog reflection={reflection} />}

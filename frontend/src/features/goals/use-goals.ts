@@ -33,14 +33,14 @@ export function useGoalActions({ id }: Goal) {
   );
 
   return {
-    async reword(text: string, previousText: string) {
+    reword: async (text: string, previousText: string) => {
       const saved = await call('goal.edit', { id, text, previousText });
       client.setQueryData(
         goalsQuery.queryKey,
         (list) => list && withGoals(list, (all) => all.map((goal) => (goal.id === id ? saved : goal))),
       );
     },
-    setAchieved(achieved: boolean) {
+    setAchieved: (achieved: boolean) => {
       const undo = () => call('goal.achieve', { id, achieved: !achieved });
       toast.undoAfter(
         achieve.mutateAsync({ id, achieved }),

@@ -77,7 +77,7 @@ export const t = defineStrings(
     apiKey: 'API 密钥',
     pasteKey: '粘贴密钥',
     key_none: '本地服务器不需要密钥。',
-    key_keyring: '已保存在系统密钥环中。',
+    key_keyring: '已保存在系统钥匙串中。',
     key_memory: '保留到 Cairn 退出为止。',
     key_environment: '来自 CAIRN_API_KEY。',
     removeKey: '移除密钥',
@@ -128,7 +128,7 @@ export const t = defineStrings(
     findLocalHint: '本机上的 Ollama、llama.cpp 或 LM Studio',
     noLocalServer: '它们都没有在运行。请先启动一个，再重新查找。',
     noLocalModels: '服务器正在运行，但还没有模型。请先下载一个，再重新查找。',
-    pasteKeyHint: 'OpenAI、Anthropic、OpenRouter、DeepSeek 或通义千问',
+    pasteKeyHint: 'OpenAI、Anthropic、OpenRouter、DeepSeek 或 Qwen',
     useCodingAgent: '使用我的编程智能体',
     useCodingAgentHint: '通过 MCP 共享你的目标和看板',
     mcpInstructions:

@@ -1,0 +1,32 @@
+import { useUpdateSettings } from '@/api';
+import type { PaletteItem } from '@/features/palette';
+import { href, navigate } from '@/ui';
+import { Monitor, Moon, Settings, Sun } from 'lucide-react';
+import { sections } from './settings-screen';
+import { t } from './strings';
+
+const themes = [
+  ['light', Sun],
+  ['dark', Moon],
+  ['system', Monitor],
+] as const;
+
+/** The palette's commands that have no shortcut. */
+export function useCommands(): PaletteItem[] {
+  const update = useUpdateSettings();
+  return [
+    ...sections.map(({ id, label }) => ({
+      id,
+      label: label(),
+      detail: t('settings'),
+      icon: Settings,
+      run: () => navigate(href('settings', id)),
+    })),
+    ...themes.map(([theme, icon]) => ({
+      id: theme,
+      label: t(`theme_${theme}`),
+      icon,
+      run: () => update({ ui: { theme } }),
+    })),
+  ];
+}

@@ -1,0 +1,2 @@
+export { SearchButton } from './search-button';
+export type { PaletteItem } from './use-results';

@@ -1,0 +1,28 @@
+import { Kbd, useShortcut } from '@/ui';
+import { Search } from 'lucide-react';
+import { useState } from 'react';
+import { Palette } from './palette';
+import { t } from './strings';
+import type { PaletteItem } from './use-results';
+
+const keys = '$mod+k';
+
+/** The sidebar's way into search. Its commands are the shortcuts on screen, and `commands`. */
+export function SearchButton({ commands }: { commands: PaletteItem[] }) {
+  const [open, setOpen] = useState(false);
+  useShortcut({ keys, label: t('searchAndCommands'), command: false }, () => setOpen(!open));
+  return (
+    <>
+      <button
+        type="button"
+        onClick={() => setOpen(true)}
+        className="mb-px flex h-7 shrink-0 items-center gap-2 rounded-md pr-1.5 pl-2 text-soft transition select-none hover:bg-hover"
+      >
+        <Search className="text-muted" />
+        <span className="mr-auto">{t('search')}</span>
+        <Kbd keys={keys} />
+      </button>
+      {open && <Palette commands={commands} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import { query } from '@/api';
+import { href, navigate, statusLook, useActiveShortcuts } from '@/ui';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { ArrowRight, BookOpen, Command, MessageCircle, Target, type LucideIcon } from 'lucide-react';
+import { t } from './strings';
+
+export interface PaletteItem {
+  id: string;
+  label: string;
+  detail?: string;
+  icon: LucideIcon;
+  colour?: string;
+  keys?: string;
+  run: () => void;
+}
+
+const limit = 6;
+const goTo =
+  (...place: Parameters<typeof href>) =>
+  () =>
+    navigate(href(...place));
+
+function contains(text: string, search: string): boolean {
+  const fold = (words: string) => words.normalize('NFKC').toLowerCase();
+  return fold(search)
+    .split(/\s+/)
+    .every((word) => fold(text).includes(word));
+}
+
+/** Everything that matches, by kind. The backend searches all but the commands and the few goals. */
+export function useResults(text: string, extraCommands: PaletteItem[]) {
+  const searching = text !== '';
+  const live = { enabled: searching, placeholderData: keepPreviousData, gcTime: 0 };
+  const cards = useQuery({ ...query('card.list', { text, limit }), ...live });
+  const threads = useQuery({ ...query('thread.search', { text, limit }), ...live });
+  const memory = useQuery({ ...query('memory.list', { query: text, limit }), ...live });
+  const goals = useQuery(query('goal.list', {})).data;
+
+  const shortcuts = useActiveShortcuts().flatMap(({ keys, label, group, run }) =>
+    run ? [{ id: keys, label, detail: group, keys, run, icon: group ? ArrowRight : Command }] : [],
+  );
+  const found: Partial<Record<'goals' | 'cards' | 'conversations' | 'memory', PaletteItem[]>> = {
+    goals: [...(goals?.goals ?? []), ...(goals?.achieved ?? [])]
+      .filter((goal) => contains(goal.text, text))
+      .slice(0, limit)
+      .map(({ id, text: label }) => ({ id, label, icon: Target, run: goTo('goals') })),
+    cards: cards.data?.cards.map(({ key, title, status, boardId }) => {
+      const { icon, colour, label: detail } = statusLook(status);
+      return {
+        id: String(key),
+        label: title,
+        detail,
+        icon,
+        colour,
+        run: goTo('tasks', boardId, { card: String(key) }),
+      };
+    }),
+    conversations: threads.data?.hits.map(({ threadId: id, title, excerpt }) => ({
+      id,
+      label: title,
+      detail: excerpt,
+      icon: MessageCircle,
+      run: goTo('thread', id),
+    })),
+    memory: memory.data?.entries
+      .filter(({ kind }) => kind !== 'card') // The card itself is listed above.
+      .map(({ id, title, text: excerpt }) => ({
+        id: String(id),
+        label: title || excerpt,
+        detail: title && excerpt,
+        icon: BookOpen,
+        run: goTo('settings', 'memory', { entry: String(id) }),
+      })),
+  };
+  const commands: PaletteItem[] = [...shortcuts, ...extraCommands].filter(({ label, detail = '' }) =>
+    contains(`${detail} ${label}`, text),
+  );
+
+  const groups = Object.entries({ commands, ...(searching && found) })
+    .filter(([, items]) => items?.length)
+    .map(([kind, items]) => ({
+      title: t(kind as 'commands' | keyof typeof found),
+      items: items.map((item) => ({ ...item, id: `${kind}:${item.id}` })),
+    }));
+  const searches = [cards, threads, memory];
+  return {
+    groups,
+    settled: searches.every((search) => !search.isFetching),
+    error: searches.find((search) => search.error)?.error,
+  };
+}
