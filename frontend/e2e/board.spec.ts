@@ -128,6 +128,12 @@ test('the keyboard alone moves, opens and deletes cards', async ({ page, cairn, 
   await expect(page.getByText('Deleted “Birch”')).toBeVisible();
   await press('6', 'Control+z');
   await expectStored(cairn, ['Birch:todo', 'Ash:ready', 'Cedar:done']);
+
+  for (const title of ['Birch', 'Ash', 'Cedar']) await card(page, title).press('Delete');
+  await expect(page.getByText('No tasks yet')).toBeVisible();
+  await press('c', 'A', 'Enter');
+  await expectCards(page, ['A']);
+  await expect(field(page, 'New task')).toBeFocused();
 });
 
 test('the list and the Markdown follow changes made elsewhere', async ({ page, cairn, open }) => {
@@ -193,7 +199,12 @@ test('several cards are edited, moved, archived and restored together', async ({
   await expectStored(cairn, ['Date:todo', 'Elm:done']);
 });
 
-test('the board beside a conversation shows what the agent adds and what is attached', async ({ page, cairn, model, open }) => {
+test('the board beside a conversation shows what the agent adds and what is attached', async ({
+  page,
+  cairn,
+  model,
+  open,
+}) => {
   const { id } = await cairn.call('thread.create', { title: 'Trip' });
   await cairn.call('card.add', { status: 'in_progress', set: { title: 'Mine', threadId: id } });
   await open(`#/thread/${id}`);
@@ -203,7 +214,9 @@ test('the board beside a conversation shows what the agent adds and what is atta
   await expectCards(page, ['Mine', 'Planned']);
 
   await drag(card(page, 'Planned'), card(page, 'Mine'));
-  await expect.poll(() => cairn.call('card.count', { boardId: id })).toEqual([{ status: 'in_progress', count: 2 }]);
+  await expect
+    .poll(() => cairn.call('card.count', { boardId: id }))
+    .toEqual([{ status: 'in_progress', count: 2 }]);
 });
 
 test('Today gathers what is due, waiting and running', async ({ page, cairn, open }) => {

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { execFileSync } from 'node:child_process';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { choose, drag, field, holdCalls, panel } from './board-page';
@@ -141,4 +142,43 @@ test('an approved card runs, shows its proof and its changes, and can be sent ba
     status: 'blocked',
     allowedCommands: ['git --version'],
   });
+});
+
+test('a run that is out of budget is raised, and its branch merged', async ({
+  page,
+  cairn,
+  model,
+  open,
+}, info) => {
+  const folder = info.outputPath('project');
+  const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...args]);
+  await mkdir(folder, { recursive: true });
+  git('init', '--quiet');
+  git('config', 'user.name', 'Test');
+  git('config', 'user.email', 'test@example.com');
+  git('commit', '--allow-empty', '--no-gpg-sign', '--message', 'Start');
+  await open('#/tasks');
+  await page.getByRole('button', { name: 'Board options' }).click();
+  await page.getByRole('menuitem', { name: 'Defaults for runs' }).click();
+  const defaults = () => cairn.call('board.getDefaults', { boardId: 'user-tasks' });
+  await field(page, 'Folder').fill(folder);
+  await field(page, 'Token budget').fill('10');
+  await page.keyboard.press('Enter');
+  await expect.poll(defaults).toMatchObject({ folder, tokenBudget: 10 });
+  await page.getByRole('button', { name: 'Close' }).click();
+
+  const { key, id } = await cairn.call('card.add', {
+    set: { title: 'Write notes', agent: 'orchestrator', approvalMode: 'not_required' },
+  });
+  model.reply(
+    { calls: [['file_write', { path: 'notes.txt', content: 'Final' }]] },
+    { calls: [['todo_update_status', { id, status: 'done' }]] },
+  );
+  await open(`#/tasks?card=${key}`);
+  await field(page, 'New token budget').fill('500k');
+  await button(page, 'Raise and resume').click();
+  await expect(button(page, 'Send back')).toBeVisible();
+  await button(page, 'Merge').click();
+  await expect(panel(page).getByText('Merged')).toBeVisible();
+  expect(await readFile(join(folder, 'notes.txt'), 'utf8')).toBe('Final');
 });

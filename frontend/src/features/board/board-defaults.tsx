@@ -1,6 +1,6 @@
 import { call, desktop, query, type Result } from '@/api';
 import { Dialog, IconButton, LoadError, NumberRow, TextRow, toast } from '@/ui';
-import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { FolderOpen } from 'lucide-react';
 import { t } from './card-strings';
 
@@ -20,10 +20,14 @@ export function BoardDefaults({ boardId, onClose }: { boardId: string; onClose: 
   const options = query('board.getDefaults', { boardId });
   const { data, error, refetch } = useQuery(options);
 
-  async function save(change: Partial<Result<'board.getDefaults'>>) {
-    const current = await call('board.getDefaults', { boardId });
-    client.setQueryData(options.queryKey, await call('board.setDefaults', { ...current, ...change }));
-  }
+  // Each save sends all three values, so it starts from what the one before it stored.
+  const { mutateAsync: save } = useMutation({
+    scope: { id: 'board.setDefaults' },
+    meta: { inline: true },
+    mutationFn: async (change: Partial<Result<'board.getDefaults'>>) =>
+      call('board.setDefaults', { ...(await call('board.getDefaults', { boardId })), ...change }),
+    onSuccess: (saved) => client.setQueryData(options.queryKey, saved),
+  });
 
   return (
     <Dialog title={t('runDefaults')} onClose={onClose} className="max-w-lg">

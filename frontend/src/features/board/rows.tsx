@@ -78,7 +78,10 @@ function Heading({ lane, control, first }: { lane: Lane; control: BoardControl; 
       >
         {control.layout !== 'narrow' && <LookIcon look={lane} />}
         <span className="font-medium">{lane.label}</span>
-        <span className="text-muted tabular-nums">{formatNumber(lane.total)}</span>
+        <span className="text-muted tabular-nums">
+          {formatNumber(lane.total)}
+          {lane.loadMore && lane.total === lane.cards.length && '+'}
+        </span>
         <ChevronRight className="-ml-1 size-3 text-faint transition group-aria-expanded:rotate-90 group-aria-expanded:opacity-0 group-hover:opacity-100" />
       </button>
     </h2>

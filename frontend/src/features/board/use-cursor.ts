@@ -14,8 +14,11 @@ export function useCursor(lanes: Lane[], root: RefObject<HTMLElement | null>) {
   const card = slot && cardsOf(lanes, slot.lane)[slot.index];
 
   useEffect(() => {
-    if (hasFocus.current)
-      root.current?.querySelector<HTMLElement>(`[data-card="${card?.key ?? ''}"]`)?.focus();
+    // A card that is removed gets no blur, so the focus may have gone elsewhere unnoticed.
+    const elsewhere =
+      document.activeElement !== document.body && !root.current?.contains(document.activeElement);
+    if (!hasFocus.current || elsewhere) return;
+    root.current?.querySelector<HTMLElement>(`[data-card="${card?.key ?? ''}"]`)?.focus();
   }, [root, card?.key, slot?.lane]);
 
   return {
