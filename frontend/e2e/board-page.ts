@@ -38,7 +38,7 @@ export async function drag(source: Locator, target: Locator, share = 0.5) {
   const to = await target.boundingBox();
   if (!to) throw new Error('The target of the drag is not on screen');
   await page.mouse.move(to.x + to.width / 2, to.y + to.height * share, { steps: 4 });
-  // The page follows the pointer a render behind.
+  // Lets the page render the start of the drag.
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   await page.mouse.up();
 }
