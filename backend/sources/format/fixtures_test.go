@@ -97,7 +97,7 @@ meta,view_style=list,,,,,,,,,
 section,Launch,,,,,,,,,
 task,Write the post @blog,Short,1,1,,,every 2 weeks,en,,2026-03-01
 note,Ask Ann first,,,,,,,,,
-task,Find a photo,,4,2,,,next friday,en,,
+task,Find a photo,,４,2.0,,,next friday,en,,
 chore,Unknown,,,,,,,,,
 `,
 		want: []Task{
@@ -144,6 +144,9 @@ E-3,Eng,Shelve,Todo,Low,,,,2026-02-01T10:00:00.000Z,,
 			{Title: "Find a box", State: Done, Link: "https://app.asana.com/0/0/12"},
 		},
 		waits: []string{"Pack, then ship < Find a box"}, problems: "3",
+	}, {
+		name: "untitled.csv", kind: CSV, text: "Description,Done\nMow,no\n",
+		want: []Task{{Title: "Mow", State: Open}}, problems: "1",
 	}, {
 		name: "sheet.csv", kind: CSV,
 		text: "Task,Status,Link\nBuy 5\" nails,Parked,\n,done,\n'=1+1,100%,javascript:alert(1)\nShifted,,,cell\n",

@@ -94,6 +94,9 @@ func (r *reader) readTable(l layout) error {
 	if err != nil {
 		return err
 	}
+	if title := l.header[l.fields[titleField][0]]; !slices.Contains(titleField.names(), title) {
+		r.warn(l.headerLine, i18n.T("There is no title column, so the column “{0}” gives the titles.", title))
+	}
 	if r.summary.Kind == Todoist {
 		return r.readTodoist(l, order)
 	}

@@ -84,9 +84,9 @@ func (r *reader) setPriority(d *draft, value string) {
 	}
 }
 
-// wholeNumber undoes a spreadsheet's writing of 12 as 12.0.
+// wholeNumber reads 12.0 and １２ as 12, and leaves any other text as it is.
 func wholeNumber(s string) string {
-	if digits, ok := strings.CutSuffix(s, ".0"); ok && strings.Trim(digits, "0123456789") == "" {
+	if digits := strings.TrimSuffix(norm.NFKC.String(s), ".0"); digits != "" && strings.Trim(digits, "0123456789") == "" {
 		return digits
 	}
 	return s
