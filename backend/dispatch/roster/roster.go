@@ -3,10 +3,11 @@
 package roster
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cairn-app/cairn/backend/dispatch/outside"
 	"github.com/cairn-app/cairn/backend/event"
@@ -17,7 +18,11 @@ import (
 // Orchestrator is the built-in agent's name.
 const Orchestrator = "orchestrator"
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,39}$`)
+func validName(name string) bool {
+	return name != "" && utf8.RuneCountInString(name) <= 40 && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_.-", r)
+	})
+}
 
 // AgentKind is what does an agent's work.
 type AgentKind string
@@ -79,7 +84,7 @@ func save(tx *store.Tx, agent Agent) (Agent, error) {
 
 func (a Agent) validate() error {
 	switch {
-	case !validName.MatchString(a.Name):
+	case !validName(a.Name):
 		return fault.New(fault.Invalid, "Name the agent with up to 40 letters, digits, dots, hyphens and underscores.")
 	case strings.EqualFold(a.Name, Orchestrator):
 		return errBuiltIn()
