@@ -3,11 +3,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-checksums() { find frontend/src -name '*.gen.*' -exec cksum {} + | sort; }
+checksums() { find docs frontend/src -type f -exec cksum {} + | sort; }
 
 before=$(checksums)
 go run ./backend/cmd/gen
-if [ "$before" != "$(checksums)" ]; then
-  echo "Generated files were stale. They are fresh now: commit them." >&2
+if ! diff <(echo "$before") <(checksums); then
+  echo "Those generated files were stale. They are fresh now: commit them." >&2
   exit 1
 fi

@@ -30,7 +30,7 @@ package_deb() {
   depends=$(cd "$stage" && dpkg-shlibdeps --warnings=0 -O deb/usr/bin/*)
   sed -e "s/@VERSION@/$version/" -e "s/@ARCH@/$arch/" -e "s/@SIZE@/$(du -sk "$root" | cut -f1)/" \
     -e "s/@DEPENDS@/${depends#shlibs:Depends=}/" build/linux/control >"$root/DEBIAN/control"
-  dpkg-deb --root-owner-group -Zxz --build "$root" "$out/cairn_${version}_$arch.deb"
+  dpkg-deb --root-owner-group -Zxz -z2 --build "$root" "$out/cairn_${version}_$arch.deb"
 }
 
 package_windows() {
