@@ -17,8 +17,7 @@ export function useCommands(): PaletteItem[] {
   return [
     ...sections.map(({ id, label }) => ({
       id,
-      label: label(),
-      detail: t('settings'),
+      label: `${t('settings')} › ${label()}`,
       icon: Settings,
       run: () => navigate(href('settings', id)),
     })),

@@ -14,6 +14,7 @@ const verbs = [
   'reopened',
   'set',
   'budget',
+  'budget_limited',
   'complete',
   'paused',
   'resumed',

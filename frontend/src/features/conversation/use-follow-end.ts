@@ -31,11 +31,12 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>) {
     element.addEventListener('click', onClick);
     resizes.observe(element);
     resizes.observe(element.firstElementChild);
-    element.addEventListener('scroll', onScroll);
+    // Captured, to see the person's own movement before the virtualizer corrects the offset.
+    element.addEventListener('scroll', onScroll, true);
     return () => {
       resizes.disconnect();
       element.removeEventListener('click', onClick);
-      element.removeEventListener('scroll', onScroll);
+      element.removeEventListener('scroll', onScroll, true);
     };
   }, [scroller]);
 

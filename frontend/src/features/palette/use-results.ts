@@ -37,7 +37,17 @@ export function useResults(text: string, extraCommands: PaletteItem[]) {
   const goals = useQuery(query('goal.list', {})).data;
 
   const shortcuts = useActiveShortcuts().flatMap(({ keys, label, group, run }) =>
-    run ? [{ id: keys, label, detail: group, keys, run, icon: group ? ArrowRight : Command }] : [],
+    run
+      ? [
+          {
+            id: keys + label,
+            label: group ? `${group} › ${label}` : label,
+            keys,
+            run,
+            icon: group ? ArrowRight : Command,
+          },
+        ]
+      : [],
   );
   const found: Partial<Record<'goals' | 'cards' | 'conversations' | 'memory', PaletteItem[]>> = {
     goals: [...(goals?.goals ?? []), ...(goals?.achieved ?? [])]
@@ -72,8 +82,8 @@ export function useResults(text: string, extraCommands: PaletteItem[]) {
         run: goTo('settings', 'memory', { entry: String(id) }),
       })),
   };
-  const commands: PaletteItem[] = [...shortcuts, ...extraCommands].filter(({ label, detail = '' }) =>
-    contains(`${detail} ${label}`, text),
+  const commands: PaletteItem[] = [...shortcuts, ...extraCommands].filter(({ label }) =>
+    contains(label, text),
   );
 
   const groups = Object.entries({ commands, ...(searching && found) })
