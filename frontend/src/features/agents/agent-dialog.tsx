@@ -1,0 +1,62 @@
+import { useCommand, type RosterAgent } from '@/api';
+import { Notice } from '@/ui';
+import { useState } from 'react';
+import { Field, FormDialog } from './form-parts';
+import { fromLines, toLines } from './lines';
+import { t } from './strings';
+
+export interface AgentDraft {
+  agent: RosterAgent;
+  isNew: boolean;
+  /** What a preset's flags let its command do. */
+  permissions?: string;
+}
+
+interface AgentDialogProps extends AgentDraft {
+  takenNames: string[];
+  onClose: () => void;
+}
+
+export function AgentDialog({ agent, isNew, permissions, takenNames, onClose }: AgentDialogProps) {
+  const [form, setForm] = useState({
+    name: agent.name,
+    model: agent.model ?? '',
+    instructions: agent.instructions ?? '',
+    tools: toLines(agent.tools),
+    command: toLines(agent.command),
+  });
+  const field = (name: keyof typeof form) => ({
+    label: t(name),
+    value: form[name],
+    onChange: (value: string) => setForm({ ...form, [name]: value }),
+  });
+  const save = useCommand('agent.save', { meta: { inline: true }, onSuccess: onClose });
+  const replaces = isNew && takenNames.includes(form.name.trim());
+
+  return (
+    <FormDialog
+      title={isNew ? t('newAgent') : agent.name}
+      saving={save}
+      onClose={onClose}
+      onSave={() =>
+        save.mutate({ ...agent, ...form, tools: fromLines(form.tools), command: fromLines(form.command) })
+      }
+    >
+      <Field {...field('name')} disabled={!isNew} hint={replaces ? t('replaces') : undefined} />
+      {agent.kind === 'model' ? (
+        <>
+          <Field {...field('model')} hint={t('modelHint')} />
+          <Field {...field('tools')} kind="lines" hint={t('toolsHint')} />
+        </>
+      ) : (
+        <>
+          <Notice tone="warning">
+            {permissions} {t('unmetered')}
+          </Notice>
+          <Field {...field('command')} kind="lines" hint={t('commandHint')} />
+        </>
+      )}
+      <Field {...field('instructions')} kind="prose" />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,36 @@
+import { query, useCommand, useEvent, useRefresh } from '@/api';
+import { Button, FormGroup } from '@/ui';
+import { useQuery } from '@tanstack/react-query';
+import { kindIcons } from './approval-card';
+import { revealHidden } from './exact-text';
+import { t } from './strings';
+
+/** What the person has allowed beyond one call, each with Revoke. */
+export function Permissions() {
+  const refresh = useRefresh();
+  useEvent('permission/changed', () => refresh('permission.list'));
+  const permissions = useQuery(query('permission.list', { limit: 500 })).data?.permissions;
+  const revoke = useCommand('permission.revoke');
+  return (
+    <FormGroup title={t('permissions')}>
+      {permissions?.length === 0 && <p className="py-3 text-muted">{t('noPermissions')}</p>}
+      {permissions?.map(({ id, kind, subject, threadId, threadTitle }) => {
+        const Icon = kindIcons[kind];
+        return (
+          <div key={id} className="flex items-center gap-3 py-2.5">
+            <Icon role="img" aria-label={t(kind)} className="text-muted" />
+            <div className="min-w-0 flex-1 text-xs wrap-anywhere">
+              <p className="font-mono">{revealHidden(subject)}</p>
+              <p className="text-muted">
+                {threadId ? t('inConversation', { title: threadTitle || t('untitled') }) : t('everywhere')}
+              </p>
+            </div>
+            <Button aria-label={t('revokeNamed', { subject })} onClick={() => revoke.mutate({ id })}>
+              {t('revoke')}
+            </Button>
+          </div>
+        );
+      })}
+    </FormGroup>
+  );
+}

@@ -1,0 +1,55 @@
+import type { Card } from '@/api';
+import { formatNumber } from '@/i18n';
+import type { ReactNode } from 'react';
+import { ExactText } from './exact-text';
+import { t } from './strings';
+
+/** Everything that approving a card covers. Its text is shown as the agent will read it, not as Markdown. */
+export function Plan({ card, folder }: { card: Card; folder: string }) {
+  const rows: [label: string, value: ReactNode][] = [
+    [t('description'), card.description],
+    [t('objective'), card.objective],
+    [t('outcome'), card.outcome],
+    [t('steps'), card.plan.length > 0 && <Numbered items={card.plan} />],
+    [t('criteria'), card.criteria.length > 0 && <Numbered items={card.criteria.map(criterion)} />],
+    [t('agent'), card.agent],
+    [t('folder'), folder && (card.inPlace ? t('inPlace', { folder }) : folder)],
+    [t('tools'), card.allowedTools.join(', ')],
+    [t('commands'), card.allowedCommands.length > 0 && <ExactText>{card.allowedCommands.join('\n')}</ExactText>],
+    [t('budget'), card.tokenBudget > 0 && formatNumber(card.tokenBudget)],
+    [t('repeats'), card.recurrence],
+    [t('notes'), card.notes],
+    [t('source'), card.source],
+  ];
+  return (
+    <dl className="grid grid-cols-[minmax(5rem,auto)_1fr] gap-x-4 gap-y-1.5 empty:hidden">
+      {rows
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label} className="contents">
+            <dt className="text-muted">{label}</dt>
+            <dd className="min-w-0 wrap-anywhere whitespace-pre-wrap">{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+function criterion({ text, check }: Card['criteria'][number]): ReactNode {
+  return (
+    <>
+      {text}
+      {check && <ExactText>{check}</ExactText>}
+    </>
+  );
+}
+
+function Numbered({ items }: { items: ReactNode[] }) {
+  return (
+    <ol className="list-decimal space-y-0.5 pl-5 marker:text-muted">
+      {items.map((item, index) => (
+        <li key={index}>{item}</li>
+      ))}
+    </ol>
+  );
+}
