@@ -15,7 +15,8 @@ export function AgentSettings() {
   const [draft, setDraft] = useState<AgentDraft>();
   if (!data) return error && <LoadError error={error} onRetry={refetch} />;
   const [builtIn, ...own] = data.agents;
-  const add = (agent: RosterAgent, permissions?: string) => () => setDraft({ agent, isNew: true, permissions });
+  const add = (agent: RosterAgent, permissions?: string) => () =>
+    setDraft({ agent, isNew: true, permissions });
 
   const addMenu = (
     <Menu align="start" trigger={<Button icon={Plus}>{t('addAgent')}</Button>}>

@@ -32,7 +32,12 @@ export function Field({ label, hint, value, onChange, kind = 'text', disabled }:
       {kind === 'text' || kind === 'password' ? (
         <Input type={kind} {...control} />
       ) : (
-        <Textarea minRows={2} maxRows={10} className={kind === 'lines' ? 'font-mono text-xs' : ''} {...control} />
+        <Textarea
+          minRows={2}
+          maxRows={10}
+          className={kind === 'lines' ? 'font-mono text-xs' : ''}
+          {...control}
+        />
       )}
       <p id={`${id}-hint`} className="mt-1 text-xs text-muted empty:hidden">
         {hint}

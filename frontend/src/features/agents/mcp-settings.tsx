@@ -33,7 +33,9 @@ function ClientSetup() {
               onChange={setChosen}
               options={setups.map(({ client }) => ({ value: client, label: client }))}
             />
-            <p className="text-xs text-muted">{setup.file ? t('addTo', { file: setup.file }) : t('runThis')}</p>
+            <p className="text-xs text-muted">
+              {setup.file ? t('addTo', { file: setup.file }) : t('runThis')}
+            </p>
             <div className="flex items-start rounded-md border bg-sunken p-1">
               <pre className="min-w-0 flex-1 px-1.5 py-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap">
                 {setup.snippet}
@@ -89,7 +91,9 @@ function ServerRow({ server, onEdit }: { server: MCPServer; onEdit: () => void }
       summary={server.url ?? [server.command, ...(server.args ?? [])].join(' ')}
       onEdit={onEdit}
       onDelete={() =>
-        toast.undoAfter(remove.mutateAsync({ name }), t('deleted', { name }), () => call('mcpServer.save', server))
+        toast.undoAfter(remove.mutateAsync({ name }), t('deleted', { name }), () =>
+          call('mcpServer.save', server),
+        )
       }
       test={{ ...test, outcome, run: () => test.mutate({ name }) }}
     >

@@ -34,7 +34,8 @@ export function ServerDialog({ server, takenNames, onClose }: ServerDialogProps)
     transport === 'stdio'
       ? { command: program, args: fromLines(args), env: pairsFromLines(env) }
       : { url, headers: pairsFromLines(headers) };
-  const save = (inMemory: boolean) => saving.mutate({ name, secret, inMemory, disabled: server.disabled, ...launch });
+  const save = (inMemory: boolean) =>
+    saving.mutate({ name, secret, inMemory, disabled: server.disabled, ...launch });
   const noKeyring = secret !== '' && errorCode(saving.error) === 'unavailable';
   const replaces = !server.name && takenNames.includes(name.trim());
 
@@ -46,7 +47,11 @@ export function ServerDialog({ server, takenNames, onClose }: ServerDialogProps)
       onClose={onClose}
       alternative={noKeyring && <Button onClick={() => save(true)}>{t('keepUntilQuit')}</Button>}
     >
-      <Field {...field('name')} disabled={server.name !== ''} hint={t(replaces ? 'replaces' : 'serverNameHint')} />
+      <Field
+        {...field('name')}
+        disabled={server.name !== ''}
+        hint={t(replaces ? 'replaces' : 'serverNameHint')}
+      />
       <Segmented
         label={t('transport')}
         value={transport}

@@ -15,7 +15,10 @@ export function Plan({ card, folder }: { card: Card; folder: string }) {
     [t('agent'), card.agent],
     [t('folder'), folder && (card.inPlace ? t('inPlace', { folder }) : folder)],
     [t('tools'), card.allowedTools.join(', ')],
-    [t('commands'), card.allowedCommands.length > 0 && <ExactText>{card.allowedCommands.join('\n')}</ExactText>],
+    [
+      t('commands'),
+      card.allowedCommands.length > 0 && <ExactText>{card.allowedCommands.join('\n')}</ExactText>,
+    ],
     [t('budget'), card.tokenBudget > 0 && formatNumber(card.tokenBudget)],
     [t('repeats'), card.recurrence],
     [t('notes'), card.notes],

@@ -10,7 +10,7 @@ export function ThreadApprovals({ threadId }: { threadId: string }) {
   if (approvals.length === 0) return null;
   return (
     <section aria-label={t('approvals')} className="max-h-[45%] shrink-0 overflow-y-auto pb-3">
-      <div className="mx-auto max-w-180 space-y-2 px-6">
+      <div className="mx-auto max-w-180 space-y-2 px-4">
         {approvals.map((approval) => (
           <ApprovalCard key={approval.card?.key ?? approval.id} approval={approval} send={send} />
         ))}
