@@ -38,18 +38,19 @@ linters:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{host,core,rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent}/**"
-            - "**/backend/{tools,worktools,approval,board,goals,memory,progress,budget,thread,settings,op}/**"
-            - "**/backend/{fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{host,core,rpc,openhuman,mcpserver,notify,dispatch,heartbeat}/**"
+            - "**/backend/{reflection,sources,agent,tools,worktools,activity,agenda,approval}/**"
+            - "**/backend/{board,goals,memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - &foundation "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process,recur,schedule,desktop,logfile,tsgen,refgen}/**"
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/cli, desc: imports point down }
         host:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{core,rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent,tools}/**"
-            - "**/backend/{worktools,approval,board,goals,memory,progress,budget,thread,settings,op,fault}/**"
-            - "**/backend/{event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{core,rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent,tools,worktools}/**"
+            - "**/backend/{activity,agenda,approval,board,goals,memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/host, desc: imports point down }
         core:
@@ -57,17 +58,17 @@ linters:
             - "!$test"
             - "!**/*test/*.go"
             - "**/backend/{rpc,openhuman,mcpserver,notify,dispatch,heartbeat,reflection,sources,agent,tools,worktools}/**"
-            - "**/backend/{approval,board,goals,memory,progress,budget,thread,settings,op,fault,event}/**"
-            - "**/backend/{store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{activity,agenda,approval,board,goals,memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/core, desc: imports point down }
         edges:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{dispatch,heartbeat,reflection,sources,agent,tools,worktools,approval,board,goals,memory}/**"
-            - "**/backend/{progress,budget,thread,settings,op,fault,event,store,llm,actor,i18n}/**"
-            - "**/backend/{fts,textfile,batch,process}/**"
+            - "**/backend/{dispatch,heartbeat,reflection,sources,agent,tools,worktools,activity,agenda}/**"
+            - "**/backend/{approval,board,goals,memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/rpc, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/openhuman, desc: imports point down }
@@ -77,8 +78,9 @@ linters:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{agent,tools,worktools,approval,board,goals,memory,progress,budget,thread,settings}/**"
-            - "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{agent,tools,worktools,activity,agenda,approval,board}/**"
+            - "**/backend/{goals,memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/dispatch, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/heartbeat, desc: imports point down }
@@ -88,16 +90,17 @@ linters:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{tools,worktools,approval,board,goals,memory,progress,budget,thread,settings,op}/**"
-            - "**/backend/{fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{tools,worktools,activity,agenda,approval,board,goals}/**"
+            - "**/backend/{memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/agent, desc: imports point down }
         tools:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{approval,board,goals,memory,progress,budget,thread,settings,op,fault,event}/**"
-            - "**/backend/{store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{activity,agenda,approval,board,goals,memory,progress,quickadd,budget,thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/tools, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/worktools, desc: imports point down }
@@ -105,35 +108,41 @@ linters:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{budget,thread,settings,op,fault,event,store,llm,actor,i18n,fts}/**"
-            - "**/backend/textfile/**"
+            - "**/backend/{budget,thread,settings,connect}/**"
+            - *foundation
           deny:
+            - { pkg: github.com/cairn-app/cairn/backend/activity, desc: imports point down }
+            - { pkg: github.com/cairn-app/cairn/backend/agenda, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/approval, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/board, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/goals, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/memory, desc: imports point down }
             - { pkg: github.com/cairn-app/cairn/backend/progress, desc: imports point down }
+            - { pkg: github.com/cairn-app/cairn/backend/quickadd, desc: imports point down }
         budget:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{thread,settings,op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{thread,settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/budget, desc: imports point down }
         thread:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{connect,settings,op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - "**/backend/{settings,connect}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/thread, desc: imports point down }
         settings:
           files:
             - "!$test"
             - "!**/*test/*.go"
-            - "**/backend/{op,fault,event,store,llm,actor,i18n,fts,textfile,batch,process}/**"
+            - *foundation
           deny:
             - { pkg: github.com/cairn-app/cairn/backend/settings, desc: imports point down }
+            - { pkg: github.com/cairn-app/cairn/backend/connect, desc: imports point down }
     nolintlint:
       require-explanation: true
       require-specific: true
