@@ -58,6 +58,10 @@ func RevertThreadGoal(tx *store.Tx, net store.Change) error {
 		_, err := thread.ClearGoal(tx, net.EntityID)
 		return err
 	}
+	conversation, err := thread.GetAny(tx, net.EntityID)
+	if err != nil {
+		return err
+	}
 	now, err := thread.GoalOf(tx, net.EntityID)
 	if err != nil {
 		return err
@@ -72,7 +76,11 @@ func RevertThreadGoal(tx *store.Tx, net store.Change) error {
 	if now != nil {
 		was.Account, was.TokensUsed = now.Account, max(was.TokensUsed, now.TokensUsed)
 	}
-	was.UntilDone, was.ContinuationSuppressed = false, true // An undo starts no work.
+	// An undo starts no work, and an active goal is what resumes a run.
+	was.UntilDone, was.ContinuationSuppressed = false, true
+	if conversation.Kind == thread.KindRun && was.Status == thread.Active && (now == nil || now.Status != thread.Active) {
+		was.Status = thread.Paused
+	}
 	_, err = thread.PutGoal(tx, was)
 	return err
 }

@@ -1,7 +1,6 @@
 package activity_test
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,11 +9,10 @@ import (
 	"github.com/cairn-app/cairn/backend/actor"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/core/coretest"
+	"github.com/cairn-app/cairn/backend/dispatch"
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/goals"
-	"github.com/cairn-app/cairn/backend/op"
-	"github.com/cairn-app/cairn/backend/store"
-	"github.com/cairn-app/cairn/backend/store/storetest"
+	"github.com/cairn-app/cairn/backend/llm/llmtest"
 	"github.com/cairn-app/cairn/backend/thread"
 )
 
@@ -112,29 +110,26 @@ func TestFinishedCardsAreCountedByGoal(t *testing.T) {
 }
 
 func TestUndoingARunTakesAllItsChangesAndDoesNotStartItAgain(t *testing.T) {
-	db := storetest.Open(t)
-	var undo activity.Undo
-	undo.Register(board.Entity, activity.RevertCard)
-	ops := op.NewRegistry(db, board.Module(db, nil), undo.Module())
-	person, run := actor.AsPerson(t.Context()), actor.With(t.Context(), actor.Actor{Kind: actor.Agent, Holder: "run:1", RunID: "1"})
-	for _, call := range []struct {
-		by           context.Context
-		name, params string
-	}{
-		{person, "card.add", `{"status":"ready","set":{"title":"Gate","agent":"orchestrator"}}`},
-		{run, "card.move", `{"key":1,"status":"in_progress"}`},
-		{run, "card.edit", `{"key":1,"set":{"notes":"Oiled"}}`},
-		{run, "card.add", `{"set":{"title":"Follow-up"}}`},
-		{run, "card.move", `{"key":1,"status":"done"}`},
-		{person, "history.undo", `{"runId":"1"}`},
-	} {
-		if _, err := ops.Call(call.by, call.name, []byte(call.params)); err != nil {
-			t.Fatal(call.name, err)
+	w := coretest.Open(t)
+	llmtest.NewServer(t,
+		llmtest.Call("todo_add", `{"content":"Follow-up"}`),
+		llmtest.Call("todo_edit", `{"id":"c1","notes":"Oiled"}`),
+		llmtest.Call("todo_update_status", `{"id":"c1","status":"done"}`),
+	).Configure(w.Dir)
+	w.Settings().Reload()
+	events := w.DB.Bus.Subscribe(t.Context())
+	w.Start(t.Context())
+	w.Do("card.add", `{"status":"ready","set":{"title":"Gate","agent":"orchestrator"}}`)
+	for e := range events {
+		if run, ended := dispatch.Ended.Match(e); ended {
+			w.Do("history.undo", `{"runId":"`+run.ID+`"}`)
+			break
 		}
 	}
-	cards, err := store.Fetch(person, db, func(tx *store.Tx) ([]board.Card, error) { return board.All(tx, board.UserTasks) })
-	runnable, _ := store.Fetch(person, db, board.Runnable)
-	if err != nil || len(cards) != 1 || cards[0].Notes != "" || cards[0].Status == board.Done || len(runnable) > 0 {
-		t.Errorf("cards %+v, runnable %d, %v", cards, len(runnable), err)
+	card := coretest.Get[board.Card](w, "card.get", `{"key":1}`)
+	followUp := coretest.Get[board.Card](w, "card.get", `{"key":2}`)
+	open := coretest.Get[dispatch.DispatcherStatus](w, "dispatcher.status", `{}`).Open
+	if card.Notes != "" || !card.Status.IsOpen() || card.Approved || followUp.Shelf != board.Deleted || len(open) > 0 {
+		t.Errorf("card %+v, follow-up %q, runs %v", card, followUp.Shelf, open)
 	}
 }

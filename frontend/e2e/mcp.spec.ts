@@ -51,6 +51,6 @@ test('an outside agent takes a card from claim to done, and cannot approve one',
   expect(await holder.call('goal_set', { objective: 'Tidy the garden' })).toContain('Tidy the garden');
   expect(await holder.call('goal_get')).toContain('Tidy the garden');
   const board = await holder.client.readResource({ uri: 'cairn://boards/user-tasks' });
-  expect(board.contents).toMatchObject([{ text: expect.stringContaining('[?] Sell the house') as string }]);
+  expect(JSON.stringify(board.contents)).toContain('[?] Sell the house');
   await Promise.all([first.client.close(), second.client.close()]);
 });

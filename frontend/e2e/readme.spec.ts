@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Fields, Status } from '../src/api/api.gen';
+import type { BoardStatus, Fields } from '../src/api/api.gen';
 import { expect, test } from './fixtures';
 
 const folder = process.env.CAIRN_SCREENSHOTS ?? '';
@@ -64,7 +64,7 @@ for (const language of ['en', 'zh-CN'] as const) {
     await cairn.call('settings.update', { ui: { language } });
     for (const text of s.goals) await cairn.call('goal.add', { text });
     const criteria = s.criteria.map((text) => ({ text }));
-    const details: [Status, Partial<Fields>][] = [
+    const details: [BoardStatus, Partial<Fields>][] = [
       ['todo', { due: inDays(1), priority: 3, goalId: 'g2' }],
       ['todo', { due: inDays(6), labels: [home] }],
       ['todo', { due: inDays(2), recurrence: 'every 2 days', labels: [home] }],
