@@ -1,7 +1,8 @@
 import { ActivityScreen, GoalHistory } from '@/features/activity';
+import { ApprovalsCount, ApprovalsScreen } from '@/features/approvals';
 import { TasksScreen, TodayScreen } from '@/features/board';
 import { GoalsScreen } from '@/features/goals';
-import { Activity, ListTodo, Settings, Sun, Target, type LucideIcon } from 'lucide-react';
+import { Activity, ListTodo, Settings, ShieldCheck, Sun, Target, type LucideIcon } from 'lucide-react';
 import { createElement, type ComponentType } from 'react';
 import { SettingsScreen } from './settings-screen';
 import { ThreadScreen } from './thread-screen';
@@ -30,6 +31,17 @@ export const screens: Screen[] = [
     name: 'today',
     Component: TodayScreen,
     entry: { place: 'top', label: () => t('today'), icon: Sun, shortcut: 'g d' },
+  },
+  {
+    name: 'approvals',
+    Component: ApprovalsScreen,
+    entry: {
+      place: 'top',
+      label: () => t('approvals'),
+      icon: ShieldCheck,
+      shortcut: 'g a',
+      Badge: ApprovalsCount,
+    },
   },
   {
     name: 'goals',

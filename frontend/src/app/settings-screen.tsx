@@ -1,3 +1,5 @@
+import { AgentSettings, McpSettings } from '@/features/agents';
+import { Permissions } from '@/features/approvals';
 import { AutomationSettings } from '@/features/automation';
 import { MemorySettings } from '@/features/memory';
 import { ModelSettings } from '@/features/model';
@@ -8,9 +10,20 @@ import { t } from './strings';
 export const sections: [SettingsSection, ...SettingsSection[]] = [
   { id: 'general', label: () => t('general'), Component: GeneralSettings },
   { id: 'model', label: () => t('model'), Component: ModelSettings },
+  { id: 'agents', label: () => t('agents'), Component: AgentsAndPermissions },
+  { id: 'mcp', label: () => 'MCP', Component: McpSettings },
   { id: 'automation', label: () => t('automation'), Component: AutomationSettings },
   { id: 'memory', label: () => t('memory'), Component: MemorySettings },
 ];
+
+function AgentsAndPermissions() {
+  return (
+    <>
+      <AgentSettings />
+      <Permissions />
+    </>
+  );
+}
 
 export function SettingsScreen() {
   return <SettingsLayout sections={sections} />;

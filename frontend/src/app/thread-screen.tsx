@@ -1,4 +1,5 @@
 import { useHasModel } from '@/api';
+import { ThreadApprovals } from '@/features/approvals';
 import { ConversationBoard } from '@/features/board';
 import { ConversationScreen } from '@/features/conversation';
 import { ConnectModel } from '@/features/model';
@@ -6,6 +7,10 @@ import { ConnectModel } from '@/features/model';
 export function ThreadScreen() {
   const hasModel = useHasModel();
   return (
-    <ConversationScreen Board={ConversationBoard} connectModel={hasModel ? undefined : <ConnectModel />} />
+    <ConversationScreen
+      Board={ConversationBoard}
+      Approvals={ThreadApprovals}
+      connectModel={hasModel ? undefined : <ConnectModel />}
+    />
   );
 }

@@ -1,10 +1,13 @@
-import { useCommand, useSettings } from '@/api';
+import { useCommand, useSettings, type Reason } from '@/api';
 import { FieldError, href, IconButton, Textarea, useDraft, useShortcut } from '@/ui';
 import { ArrowUp, Square } from 'lucide-react';
 import { useRef } from 'react';
 import { FolderPicker } from './folder-picker';
 import { t } from './strings';
 import type { Thread } from './use-thread';
+
+/** A turn that ended for one of these would go on without a new message. */
+const suspensions: (Reason | undefined)[] = ['waiting', 'held', 'rate_limited'];
 
 export function Composer({ thread }: { thread: Thread }) {
   const threadId = thread.id;
@@ -16,6 +19,7 @@ export function Composer({ thread }: { thread: Thread }) {
     meta: { inline: true },
     onError: (_, refused) => setText((typedSince) => [refused.text, typedSince].filter(Boolean).join('\n')),
   });
+  const stoppable = thread.running || suspensions.includes(thread.outcome?.reason);
   const hasText = text.trim() !== '';
 
   function submit() {
@@ -29,7 +33,7 @@ export function Composer({ thread }: { thread: Thread }) {
   const group = t('conversation');
   useShortcut({ keys: 'm', label: t('writeMessage'), group }, () => input.current?.focus());
   useShortcut({ keys: 'Shift+Enter', label: t('newLine'), group });
-  useShortcut({ keys: '$mod+.', label: t('stop'), group, command: thread.running }, stop);
+  useShortcut({ keys: '$mod+.', label: t('stop'), group, command: stoppable }, stop);
 
   return (
     <div className="mx-auto w-full max-w-180 shrink-0 px-4 pb-4">
@@ -56,7 +60,7 @@ export function Composer({ thread }: { thread: Thread }) {
           </a>
           <FolderPicker thread={thread} />
           <div className="ml-auto flex gap-1.5">
-            {thread.running && (
+            {stoppable && (
               <IconButton
                 icon={Square}
                 variant="secondary"
@@ -66,7 +70,7 @@ export function Composer({ thread }: { thread: Thread }) {
                 className="rounded-full [&>svg]:size-2.5 [&>svg]:fill-current"
               />
             )}
-            {(hasText || !thread.running) && (
+            {(hasText || !stoppable) && (
               <IconButton
                 icon={ArrowUp}
                 variant="primary"

@@ -24,6 +24,7 @@ import { titleOf, useCreateThread, useThread, useThreadGoal, type Thread } from 
 /** The parts of the screen that other features supply. */
 interface Slots {
   Board: ComponentType<{ threadId: string }>;
+  Approvals: ComponentType<{ threadId: string }>;
   /** Offers the ways to connect a model; undefined once there is one. */
   connectModel: ReactNode;
 }
@@ -57,7 +58,14 @@ interface ConversationProps extends Slots {
   onToggleBoard: () => void;
 }
 
-function Conversation({ threadId, boardShown, onToggleBoard, Board, connectModel }: ConversationProps) {
+function Conversation({
+  threadId,
+  boardShown,
+  onToggleBoard,
+  Board,
+  Approvals,
+  connectModel,
+}: ConversationProps) {
   const { data: thread, error, refetch } = useThread(threadId);
   const goal = useThreadGoal(threadId);
   useShortcut({ keys: 'b', label: t('toggleBoard'), group: t('conversation') }, onToggleBoard);
@@ -89,6 +97,7 @@ function Conversation({ threadId, boardShown, onToggleBoard, Board, connectModel
         </header>
         {goal && <GoalBar thread={thread} goal={goal} />}
         <Transcript thread={thread} goal={goal} connectModel={connectModel} />
+        <Approvals threadId={threadId} />
         <Composer thread={thread} />
       </div>
       {boardShown && (

@@ -63,15 +63,15 @@ const tones: Partial<Record<Reason, 'warning' | 'danger'>> = {
 export function TurnOutcome({ thread, goal }: { thread: Thread; goal: ThreadGoal | undefined }) {
   const retry = useCommand('thread.retry');
   const { outcome } = thread;
-  if (!outcome?.text) return null;
+  // What a waiting turn waits for is shown below the transcript, with its answers.
+  if (!outcome?.text || outcome.reason === 'waiting') return null;
 
   const { reason } = outcome;
   const short =
     reason === 'budget' &&
     goal?.tokenBudget !== undefined &&
     (goal.tokensNeeded > 0 || goal.status === 'budget_limited');
-  // A run is resumed from its card, and a waiting call by answering it.
-  const canRetry = thread.kind === 'chat' && reason !== 'waiting';
+  const canRetry = thread.kind === 'chat'; // A run is resumed from its card.
   const action = short ? (
     <BudgetEditor goal={goal}>
       <Button size="sm">{t('raiseBudget')}</Button>

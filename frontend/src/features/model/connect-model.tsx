@@ -1,14 +1,12 @@
 import { useCommand, useUpdateSettings, type LocalServer } from '@/api';
 import { Button, href, navigate, Spinner } from '@/ui';
 import { ChevronRight, KeyRound, Laptop, SquareTerminal, type LucideIcon } from 'lucide-react';
-import { useState } from 'react';
-import { McpDialog } from './mcp-dialog';
 import { t } from './strings';
 
 /** The three ways to get an agent, for a conversation that has none. */
 export function ConnectModel() {
   const find = useCommand('model.findLocal');
-  const [mcpShown, setMcpShown] = useState(false);
+
   return (
     <section className="w-100 max-w-full">
       <h2 className="text-center text-lg font-semibold">{t('connectTitle')}</h2>
@@ -34,10 +32,9 @@ export function ConnectModel() {
           icon={SquareTerminal}
           title={t('useCodingAgent')}
           hint={t('useCodingAgentHint')}
-          onClick={() => setMcpShown(true)}
+          onClick={() => navigate(href('settings', 'mcp'))}
         />
       </div>
-      {mcpShown && <McpDialog onClose={() => setMcpShown(false)} />}
     </section>
   );
 }

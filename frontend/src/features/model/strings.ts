@@ -54,9 +54,6 @@ export const t = defineStrings(
     stallTimeout: 'Give up on a silent stream after',
     stallTimeoutHint: 'Such as 90s or 3m.',
     connectTitle: 'Connect a model',
-    codingAgent: 'Coding agent',
-    addToFile: 'Add this to {{file}}',
-    runInTerminal: 'Run this in a terminal',
     connectHint: 'Goals and tasks work without one. The agent needs one.',
     findLocal: 'Find local models',
     findLocalHint: 'Ollama, llama.cpp or LM Studio on this computer',
@@ -65,8 +62,6 @@ export const t = defineStrings(
     pasteKeyHint: 'OpenAI, Anthropic, OpenRouter, DeepSeek or Qwen',
     useCodingAgent: 'Use my coding agent',
     useCodingAgentHint: 'Share your goals and boards over MCP',
-    mcpInstructions:
-      'Add Cairn to your coding agent’s MCP servers. It can then read your goals and work on your boards, under the same rules as the built-in agent.',
   },
   {
     connection: '连接',
@@ -120,9 +115,6 @@ export const t = defineStrings(
     stallTimeout: '流无响应多久后放弃',
     stallTimeoutHint: '例如 90s 或 3m。',
     connectTitle: '连接模型',
-    codingAgent: '编程智能体',
-    addToFile: '添加到 {{file}}',
-    runInTerminal: '在终端中运行',
     connectHint: '目标和任务无需模型即可使用，智能体则需要。',
     findLocal: '查找本地模型',
     findLocalHint: '本机上的 Ollama、llama.cpp 或 LM Studio',
@@ -131,7 +123,5 @@ export const t = defineStrings(
     pasteKeyHint: 'OpenAI、Anthropic、OpenRouter、DeepSeek 或 Qwen',
     useCodingAgent: '使用我的编程智能体',
     useCodingAgentHint: '通过 MCP 共享你的目标和看板',
-    mcpInstructions:
-      '把 Cairn 添加到编程智能体的 MCP 服务器中。之后它就能读取你的目标并处理你的看板，遵守与内置智能体相同的规则。',
   },
 );
