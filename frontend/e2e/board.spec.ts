@@ -126,7 +126,9 @@ test('the keyboard alone moves, opens and deletes cards', async ({ page, cairn, 
   await press('Delete');
   await expect(card(page, 'Cedar')).toBeFocused();
   await expect(page.getByText('Deleted “Birch”')).toBeVisible();
-  await press('6', 'Control+z');
+  await press('Control+z');
+  await expect(card(page, 'Birch')).toBeVisible();
+  await press('6');
   await expectStored(cairn, ['Birch:todo', 'Ash:ready', 'Cedar:done']);
 
   for (const title of ['Birch', 'Ash', 'Cedar']) await card(page, title).press('Delete');

@@ -1,12 +1,11 @@
 import { call, useCommand, useEvent, type Result } from '@/api';
-import { Button, FieldError, IconButton, RelativeTime, cn } from '@/ui';
+import { Button, FieldError, IconButton, RelativeTime, cn, statusLook } from '@/ui';
 import { useInfiniteQuery, useQueryClient } from '@tanstack/react-query';
 import { Bot, Cog, Undo2, User } from 'lucide-react';
 import type { Card } from './card';
 import { reread } from './card-cache';
 import { t } from './card-strings';
 import { valueText } from './field-parts';
-import { statusLook } from './looks';
 
 type Change = Result<'history.list'>['changes'][number];
 

@@ -1,20 +1,6 @@
-import { cn } from '@/ui';
-import {
-  ChevronDown,
-  ChevronsUp,
-  ChevronUp,
-  Circle,
-  CircleCheck,
-  CircleEllipsis,
-  CircleMinus,
-  CirclePlay,
-  CircleX,
-  Contrast,
-  Equal,
-  Minus,
-  type LucideIcon,
-} from 'lucide-react';
-import { statuses, type Status } from './card';
+import { cn, statusLook } from '@/ui';
+import { ChevronDown, ChevronsUp, ChevronUp, Equal, Minus, type LucideIcon } from 'lucide-react';
+import { statuses } from './card';
 import { t } from './strings';
 
 /** How a status or a priority is shown: never by colour alone. */
@@ -23,18 +9,6 @@ export interface Look {
   icon: LucideIcon;
   colour: string;
 }
-
-const statusLooks = {
-  todo: { icon: Circle, colour: 'text-status-todo' },
-  awaiting_approval: { icon: CircleEllipsis, colour: 'text-status-awaiting-approval' },
-  ready: { icon: CirclePlay, colour: 'text-status-ready' },
-  in_progress: { icon: Contrast, colour: 'text-status-in-progress [&>path]:fill-current [&>path]:stroke-0' },
-  blocked: { icon: CircleMinus, colour: 'text-status-blocked' },
-  done: { icon: CircleCheck, colour: 'text-status-done' },
-  rejected: { icon: CircleX, colour: 'text-status-rejected' },
-};
-
-export const statusLook = (status: Status): Look => ({ ...statusLooks[status], label: t(status) });
 
 /** Indexed by priority. */
 export const priorityLooks = (): Look[] => [

@@ -1,9 +1,9 @@
 import { formatNumber } from '@/i18n';
-import { Button, cn } from '@/ui';
+import { Button, cn, statusLook } from '@/ui';
 import { ChevronRight, Undo2 } from 'lucide-react';
 import { isOpen, type Summary } from './card';
 import { CardTile } from './card-tile';
-import { LookIcon, statusLook } from './looks';
+import { LookIcon } from './looks';
 import { t } from './strings';
 import type { BoardControl } from './use-board-control';
 import type { Lane } from './use-lanes';

@@ -1,5 +1,5 @@
 import { currentLanguage } from '@/i18n';
-import { EmptyState, ScreenHeader } from '@/ui';
+import { EmptyState, ScreenHeader, statusLook } from '@/ui';
 import { CalendarClock, Hand, Sun } from 'lucide-react';
 import { BoardView } from './board-view';
 import { userTasks, type Summary } from './card';
@@ -7,7 +7,7 @@ import { useCardEvents } from './card-cache';
 import { OpenCard } from './card-panel';
 import { Composer } from './composer';
 import { useToday } from './due';
-import { statusLook, type Look } from './looks';
+import type { Look } from './looks';
 import { t } from './strings';
 import { loadState, useCards, type Lane } from './use-lanes';
 

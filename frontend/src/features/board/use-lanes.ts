@@ -1,9 +1,10 @@
 import { query } from '@/api';
+import { statusLook } from '@/ui';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { byPosition, matches, statuses, type Filter, type Status, type Summary } from './card';
 import { pagesQuery } from './card-cache';
-import { statusLook, type Look } from './looks';
+import type { Look } from './looks';
 import { usePredictions } from './use-card-actions';
 
 /** A column of a board, or a group of a list. */

@@ -1,5 +1,5 @@
 import { query } from '@/api';
-import { Button, cn, floatingItem, Input, Popover } from '@/ui';
+import { Button, cn, floatingItem, Input, Popover, statusLook } from '@/ui';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Command } from 'cmdk';
 import { useState } from 'react';
@@ -8,7 +8,7 @@ import { cardQuery } from './card-cache';
 import { t } from './card-strings';
 import { Chip } from './chips-input';
 import { Property } from './field-parts';
-import { LookIcon, statusLook } from './looks';
+import { LookIcon } from './looks';
 import { openCard } from './use-board-control';
 import type { CardForm } from './use-card-form';
 
