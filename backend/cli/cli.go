@@ -87,7 +87,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.task(), a.goal(), a.chat(), a.thread(), a.memory(), a.approval(), a.run(),
 		a.importFile(), a.export(), a.inbox(), a.source(), a.history(), a.undo(), a.redo(),
-		a.serve(), a.mcp(), a.call(), a.doctor(),
+		a.serve(), a.mcp(), a.call(), a.backup(), a.doctor(),
 	)
 	return root
 }

@@ -1,8 +1,6 @@
 package core
 
 import (
-	"context"
-
 	"github.com/cairn-app/cairn/backend/mcpserver"
 	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/openhuman"
@@ -15,10 +13,5 @@ func (c *Core) openHuman() openhuman.Adapter {
 }
 
 func (c *Core) wireClients() {
-	c.Ops.Add(c.openHuman().Module(), mcpserver.Module(c.Ops, c.Dir, cairnProgram), op.Module{Ops: []op.Op{
-		thread.FindOp(),
-		op.Action("workspace.check", "Check the database for damage.", func(ctx context.Context, _ op.None) (op.None, error) {
-			return op.None{}, c.DB.Check(ctx)
-		}),
-	}})
+	c.Ops.Add(c.openHuman().Module(), mcpserver.Module(c.Ops, c.Dir, cairnProgram), op.Module{Ops: []op.Op{thread.FindOp()}})
 }

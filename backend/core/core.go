@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cairn-app/cairn/backend/activity"
 	"github.com/cairn-app/cairn/backend/actor"
@@ -38,6 +39,7 @@ type Core struct {
 	recoveries []func(context.Context) error
 	workers    []worker
 	closers    []func()
+	stop       atomic.Pointer[func()] // Set while the workers run.
 }
 
 type worker struct {
@@ -61,12 +63,21 @@ func Open(ctx context.Context, dir string) (*Core, error) {
 	c.wireSources().Folder = c.openHuman().Import
 	c.wireActivity()
 	c.wireClients()
-	for _, mend := range c.recoveries {
-		if err := mend(actor.AsSystem(ctx, "recovery")); err != nil {
-			return nil, errors.Join(err, c.Close())
-		}
+	c.wireBackups()
+	if err := c.recover(ctx); err != nil && !db.IsDamaged() {
+		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+// recover repairs the turns and runs that were under way at a crash, or when a restored copy was made.
+func (c *Core) recover(ctx context.Context) error {
+	for _, mend := range c.recoveries {
+		if err := mend(actor.AsSystem(ctx, "recovery")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // onOpen registers the repair of what a crash left behind. Every process runs it,
@@ -93,14 +104,24 @@ func (c *Core) Start(ctx context.Context) {
 			}
 		})
 	}
-	c.onClose(func() {
+	c.stop.Store(new(func() {
 		cancel()
 		running.Wait()
-	})
+	}))
+}
+
+// stopBackground reports whether there was any to stop.
+func (c *Core) stopBackground() bool {
+	stop := c.stop.Swap(nil)
+	if stop != nil {
+		(*stop)()
+	}
+	return stop != nil
 }
 
 // Close ends all work and closes the database.
 func (c *Core) Close() error {
+	c.stopBackground()
 	for _, stop := range slices.Backward(c.closers) {
 		stop()
 	}

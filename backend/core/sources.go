@@ -1,8 +1,6 @@
 package core
 
 import (
-	"context"
-
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/sources"
 )
@@ -12,7 +10,7 @@ func (c *Core) wireSources() *sources.Service {
 	service := sources.New(sources.Config{
 		DB: c.DB, Dir: c.Dir, Settings: c.Settings(), Secrets: c.models.secrets,
 		Goals: c.goals.service, Meter: c.conversations.meter, Model: c.models.clients.Main,
-		Restored: c.recoverRestored,
+		Restored: c.recover,
 	})
 	c.Ops.Add(service.Module())
 	c.undo.Register(sources.Entity, service.Revert)
@@ -20,15 +18,4 @@ func (c *Core) wireSources() *sources.Service {
 	c.onOpen(service.Recover)
 	c.inBackground("sources", service.Serve)
 	return service
-}
-
-// recoverRestored treats the turns and runs that were under way when an archive
-// was made as a crash would have left them.
-func (c *Core) recoverRestored(ctx context.Context) error {
-	for _, mend := range c.recoveries {
-		if err := mend(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
 }

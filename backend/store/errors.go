@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"errors"
 
 	driver "github.com/glebarez/go-sqlite"
@@ -17,7 +16,7 @@ func IsMissing(err error) bool { return errors.Is(err, gorm.ErrRecordNotFound) }
 // explain turns the SQLite failures that a person can mend into faults.
 func explain(err error) error {
 	failure, ok := errors.AsType[*driver.Error](err)
-	if !ok {
+	if !ok || fault.CodeOf(err) != fault.Internal {
 		return err
 	}
 	const primaryCode = 0xff
@@ -30,19 +29,4 @@ func explain(err error) error {
 		return damaged(err)
 	}
 	return err
-}
-
-func damaged(cause error) error {
-	return fault.New(fault.Unavailable, "The database is damaged and has been left as it is. Restore a copy from the workspace's backups folder.").Because(cause)
-}
-
-// Check reads the whole database and reports damage.
-func (db *DB) Check(ctx context.Context) error {
-	return db.Read(ctx, func(tx *Tx) error {
-		var verdict string
-		if err := tx.Raw("PRAGMA quick_check(1)").Row().Scan(&verdict); err != nil || verdict == "ok" {
-			return err
-		}
-		return damaged(errors.New(verdict))
-	})
 }

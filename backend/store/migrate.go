@@ -6,19 +6,20 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/pressly/goose/v3"
 
 	"github.com/cairn-app/cairn/backend/fault"
 )
 
+// UpgradeBackup is the kind of the backup that precedes a migration.
+const UpgradeBackup = "upgrade"
+
 //go:embed migrations/*.sql
 var migrations embed.FS
 
 // migrate keeps the schema's version in user_version too, so that the usual
-// start, with nothing to do, costs one pragma.
+// start, with nothing to do, costs two pragmas.
 func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
@@ -32,19 +33,17 @@ func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
 	if err := pool.QueryRowContext(ctx, "PRAGMA user_version").Scan(&current); err != nil {
 		return err
 	}
-	switch {
-	case current == latest:
-		return nil
-	case current > latest:
+	if current > latest {
 		return fault.New(fault.Conflict, "This workspace was saved by a newer Cairn (format {0}; this one reads up to {1}). Update Cairn to open it.", current, latest)
-	case current > 0:
-		name := fmt.Sprintf("format-%d-%s.db", current, now().Format("20060102-150405.000"))
-		if err := copyTo(ctx, pool, filepath.Join(db.dir, BackupsDir, name)); err != nil {
+	}
+	// A restored copy is not in WAL mode yet; for any other file this changes nothing.
+	if _, err := pool.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil || current == latest {
+		return err
+	}
+	if current > 0 {
+		if err := copyTo(ctx, pool, db.BackupPath(UpgradeBackup)); err != nil {
 			return err
 		}
-	}
-	if _, err := pool.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
-		return err
 	}
 	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, files)
 	if err != nil {
@@ -63,22 +62,4 @@ func latestVersion(files fs.FS) (int64, error) {
 		return 0, err
 	}
 	return goose.NumericComponent(entries[len(entries)-1].Name())
-}
-
-// CopyTo writes a consistent copy of the database to a new file. Writes go on meanwhile.
-func (db *DB) CopyTo(ctx context.Context, path string) error {
-	pool, err := sql.Open(driverName, db.address(nil))
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	return explain(copyTo(ctx, pool, path))
-}
-
-func copyTo(ctx context.Context, pool *sql.DB, path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	_, err := pool.ExecContext(ctx, "VACUUM INTO ?", path)
-	return err
 }

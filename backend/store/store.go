@@ -9,6 +9,8 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/glebarez/sqlite"
@@ -37,11 +39,14 @@ type DB struct {
 	writer, reader *gorm.DB
 	pools          []*sql.DB
 	writing        chan struct{} // Held across commit and publish, so events keep commit order.
+	swapping       sync.RWMutex  // Replace holds it against readers.
+	damaged        atomic.Bool
 	guards         []func(*Tx) error
 	reactions      map[string][]func(*Tx, event.Event) error
 }
 
-// Open opens or creates the database in dir and brings its schema up to date.
+// Open opens or creates the database in dir and brings its schema up to date. A damaged
+// one opens too, so that a backup can be restored, but refuses to be used.
 func Open(ctx context.Context, dir string) (*DB, error) {
 	db := &DB{
 		Bus:       &event.Bus{},
@@ -49,13 +54,17 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 		writing:   make(chan struct{}, 1),
 		reactions: map[string][]func(*Tx, event.Event) error{},
 	}
-	if err := db.open(ctx); err != nil {
-		return nil, errors.Join(explain(err), db.Close())
+	if err := db.notice(db.open(ctx)); err != nil && !db.IsDamaged() {
+		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
 }
 
 func (db *DB) open(ctx context.Context) (err error) {
+	db.writer, db.reader, db.pools = nil, nil, nil
+	if err := db.checkNotLost(); err != nil {
+		return err
+	}
 	// The driver ignores _txlock when _time_format is given, so the latter stays unset.
 	db.writer, err = db.connect(1, url.Values{
 		"_txlock": {"immediate"},

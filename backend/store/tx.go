@@ -29,7 +29,9 @@ func (tx *Tx) After(fn func()) { tx.after = append(tx.after, fn) }
 
 // Read runs fn on one consistent snapshot.
 func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
-	_, err := transact(ctx, db.reader, fn)
+	db.swapping.RLock()
+	defer db.swapping.RUnlock()
+	_, err := db.transact(ctx, db.reader, fn)
 	return err
 }
 
@@ -56,7 +58,10 @@ func (db *DB) commit(ctx context.Context, fn func(*Tx) error) (*Tx, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	tx, err := transact(ctx, db.writer, func(tx *Tx) error {
+	if db.IsDamaged() {
+		return nil, damaged(nil)
+	}
+	tx, err := db.transact(ctx, db.writer, func(tx *Tx) error {
 		for _, guard := range db.guards {
 			if err := guard(tx); err != nil {
 				return err
@@ -73,13 +78,16 @@ func (db *DB) commit(ctx context.Context, fn func(*Tx) error) (*Tx, error) {
 	return tx, err
 }
 
-func transact(ctx context.Context, orm *gorm.DB, fn func(*Tx) error) (*Tx, error) {
+func (db *DB) transact(ctx context.Context, orm *gorm.DB, fn func(*Tx) error) (*Tx, error) {
+	if orm == nil { // It could not even be opened.
+		return nil, damaged(nil)
+	}
 	tx := &Tx{Actor: actor.From(ctx), Now: now()}
 	err := orm.WithContext(context.WithoutCancel(ctx)).Transaction(func(inner *gorm.DB) error {
 		tx.DB = inner
 		return fn(tx)
 	})
-	return tx, explain(err)
+	return tx, db.notice(err)
 }
 
 // react goes by index because a reaction may emit further events.

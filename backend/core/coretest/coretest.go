@@ -19,7 +19,13 @@ type Workspace struct {
 // Open returns a fresh workspace, in which the person acts, until the test ends.
 func Open(t testing.TB) Workspace {
 	t.Helper()
-	opened, err := core.Open(t.Context(), t.TempDir())
+	return OpenIn(t, t.TempDir())
+}
+
+// OpenIn is Open for the workspace in dir.
+func OpenIn(t testing.TB, dir string) Workspace {
+	t.Helper()
+	opened, err := core.Open(t.Context(), dir)
 	if err != nil {
 		t.Fatal(err)
 	}
