@@ -72,6 +72,23 @@ export type ApprovalPage = {
   total: number;
 };
 
+export type Backup = {
+  name: string;
+  kind: BackupKind;
+  at: string;
+  bytes: number;
+};
+
+export type BackupKind = 'daily' | 'manual' | 'upgrade' | 'replaced' | 'damaged';
+
+export type Backups = {
+  /** The database refuses every write until a backup is restored. */
+  damaged: boolean;
+  folder: string;
+  /** Newest first. */
+  backups: Array<Backup>;
+};
+
 export type Board = {
   id: string;
   /** Its conversation's title; empty for a reserved board. */
@@ -1630,6 +1647,24 @@ export interface Methods {
     };
     result: ApprovalPage;
   };
+  /** Back the database up now. */
+  'backup.create': {
+    params: Record<string, never>;
+    result: Backup;
+  };
+  /** List the backups, and say whether the database is damaged. */
+  'backup.list': {
+    params: Record<string, never>;
+    result: Backups;
+  };
+  /** Set the database aside, put a backup in its place, and pause unattended work. */
+  'backup.restore': {
+    params: {
+      /** By default, the newest backup that is sound. */
+      name?: string;
+    };
+    result: Backup;
+  };
   /** Read a board's default folder and limits for runs. */
   'board.getDefaults': {
     params: {
@@ -2368,6 +2403,7 @@ export interface Events {
   'approval/plan/answered': PlanAnswer;
   'approval/requested': Approval;
   'approval/settled': Settlement;
+  'backup/updated': Record<string, never>;
   'board/updated': BoardChange;
   'budget/charged': Charge;
   'budget/held': Hold;
@@ -2398,4 +2434,5 @@ export interface Events {
   'thread/turn/ended': TurnEnd;
   'thread/turn/started': TurnEvent;
   'thread/updated': Thread;
+  'workspace/damaged': Record<string, never>;
 }
