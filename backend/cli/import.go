@@ -67,8 +67,8 @@ func (a *app) runImport(ctx context.Context, request sources.ImportRequest, prev
 	stop()
 	if fault.CodeOf(err) == fault.Canceled { // Another process may be doing the work.
 		_, _ = op.Invoke[json.RawMessage](context.WithoutCancel(ctx), &a.session, "import.cancel", fields{"jobId": request.JobID})
-	}
-	if err != nil {
+		return fault.From(err)
+	} else if err != nil {
 		return err
 	}
 	a.warnOf(result.Problems, result.ProblemCount)

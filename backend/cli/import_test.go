@@ -28,7 +28,7 @@ func TestTasksComeInAndGoOut(t *testing.T) {
 		{"a", "inbox dismiss c2", 0, "Dismissed 1", ""},
 		{"a", "inbox list", 0, "c3  list.csv  todo", ""},
 		{"a", "export --format md", 0, "- [ ] Pay due:2027-04-03", ""},
-		{"a", "source add file list.csv --dates day-first", 0, "0 added, 0 updated, 3 unchanged", ""},
+		{"a", "source add file list.csv --dates day-first", 0, "Added source 1, list.csv, with 3 tasks", ""},
 		{"a", "source sync list.csv", 0, "3 unchanged", ""},
 		{"a", "export all.zip", 0, "Wrote", ""},
 		{"a", "export all.zip", 4, "", "exists already"},

@@ -126,8 +126,9 @@ func (a *app) addSource(command *cobra.Command, f *sourceFlags) error {
 	if err := a.syncSource(command, &source); err != nil {
 		return fmt.Errorf("source %d was added, but its first sync failed: %w", source.ID, err)
 	}
+	last := source.LastSync // A running app may have synced it first, so only the sum says anything.
 	return a.report(source, func() {
-		a.say("Added source %d, %s: %s.", source.ID, source.Name, counted(source.LastSync.ImportCounts))
+		a.say("Added source %d, %s, with %d tasks.", source.ID, source.Name, last.Added+last.Updated+last.Unchanged)
 	})
 }
 
