@@ -1,0 +1,41 @@
+import { desktop } from '@/api';
+import { useEffect, useState } from 'react';
+import { enqueue } from './import-queue';
+
+const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files') ?? false;
+
+/** Queues the files dropped anywhere on the window, and says whether some are being held over it. */
+export function useDrops(): boolean {
+  // Each element that is crossed reports an enter and a leave, so only their balance tells.
+  const [depth, setDepth] = useState(0);
+  useEffect(() => {
+    const stop = new AbortController();
+    const on = (name: 'dragenter' | 'dragover' | 'dragleave' | 'drop', handle?: (event: DragEvent) => void) =>
+      addEventListener(
+        name,
+        (event) => {
+          if (!hasFiles(event)) return;
+          event.preventDefault(); // Or the page would be replaced by the file.
+          handle?.(event);
+        },
+        { signal: stop.signal },
+      );
+    on('dragenter', () => setDepth((entered) => entered + 1));
+    on('dragleave', () => setDepth((entered) => Math.max(0, entered - 1)));
+    on('dragover');
+    on('drop', (event) => {
+      setDepth(0);
+      if (!desktop) enqueue([...(event.dataTransfer?.files ?? [])]);
+    });
+    if (desktop) {
+      // The native window gives paths, which also serve for folders and for files of any size.
+      const stopPaths = window.runtime.EventsOn('cairn:drop', (paths: string | string[]) => {
+        setDepth(0);
+        enqueue([paths].flat().filter(Boolean));
+      });
+      stop.signal.addEventListener('abort', stopPaths);
+    }
+    return () => stop.abort();
+  }, []);
+  return depth > 0;
+}

@@ -1,0 +1,109 @@
+import { formatCompact } from '@/i18n';
+import {
+  Button,
+  EmptyState,
+  href,
+  IconButton,
+  Input,
+  LoadError,
+  navigate,
+  ScreenHeader,
+  Segmented,
+  setQuery,
+  useRoute,
+  useShortcut,
+} from '@/ui';
+import { useQuery } from '@tanstack/react-query';
+import { CircleCheck, Download, Inbox, Rss, Search, SearchX } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { focusList, InboxList } from './inbox-list';
+import { t } from './strings';
+import { groupsQuery, useInboxChanges, useSections, type View } from './use-inbox';
+
+/** Intelligence → Inbox: imported tasks by source, to promote or dismiss. */
+export function InboxScreen({ onImport }: { onImport: () => void }) {
+  const { query } = useRoute();
+  const text = query.get('q') ?? '';
+  const closed = query.has('closed');
+  const { data, error, refetch, showMore } = useSections({ text: text.trim(), closed });
+  return (
+    <>
+      <ScreenHeader title={t('inbox')}>
+        <Segmented
+          label={t('show')}
+          className="mr-auto ml-2"
+          value={closed ? 'closed' : 'open'}
+          onChange={(state) => setQuery({ closed: state === 'closed' ? '1' : undefined })}
+          options={(['open', 'closed'] as const).map((value) => ({ value, label: t(value) }))}
+        />
+        <SearchField inAddress={text} />
+        <IconButton icon={Rss} label={t('sources')} onClick={() => navigate(href('settings', 'sources'))} />
+        <Button icon={Download} onClick={onImport}>
+          {t('import')}
+        </Button>
+      </ScreenHeader>
+      {!data ? (
+        error && <LoadError error={error} onRetry={refetch} />
+      ) : data.sections.length > 0 ? (
+        // A selection never carries over to another view, where "all" would mean other cards.
+        <InboxList key={JSON.stringify(data.view)} loaded={data} onMore={showMore} />
+      ) : (
+        <Empty view={data.view} onImport={onImport} />
+      )}
+    </>
+  );
+}
+
+function Empty({ view, onImport }: { view: View; onImport: () => void }) {
+  if (view.text) {
+    return (
+      <EmptyState icon={SearchX} title={t('noMatches')}>
+        <Button onClick={() => setQuery({ q: undefined })}>{t('clearSearch')}</Button>
+      </EmptyState>
+    );
+  }
+  if (view.closed)
+    return <EmptyState icon={CircleCheck} title={t('noClosed')} description={t('noClosedHint')} />;
+  return (
+    <EmptyState icon={Inbox} title={t('empty')} description={t('emptyHint')}>
+      <Button variant="primary" onClick={onImport}>
+        {t('importTasks')}
+      </Button>
+    </EmptyState>
+  );
+}
+
+function SearchField({ inAddress }: { inAddress: string }) {
+  const field = useRef<HTMLInputElement>(null);
+  // The address follows a moment later, which would make the caret jump and break an input method.
+  const [typed, setTyped] = useState<string>();
+  function search(text: string) {
+    setTyped(text);
+    setQuery({ q: text });
+  }
+  useShortcut({ keys: '/', label: t('searchInbox'), group: t('inbox') }, () => field.current?.focus());
+  return (
+    <label className="flex h-7 w-44 items-center gap-1.5 rounded-md px-2 transition focus-within:bg-hover hover:bg-hover">
+      <Search className="size-3.5 text-muted" />
+      <Input
+        bare
+        ref={field}
+        aria-label={t('searchInbox')}
+        placeholder={t('search')}
+        value={typed ?? inAddress}
+        onChange={(event) => search(event.target.value)}
+        onBlur={() => setTyped(undefined)}
+        onKeyDown={(event) => event.key === 'ArrowDown' && focusList()}
+        onEnter={focusList}
+        onEscape={() => (inAddress ? search('') : focusList())}
+      />
+    </label>
+  );
+}
+
+/** The number of open tasks, for the sidebar. */
+export function InboxCount() {
+  useInboxChanges(groupsQuery.queryKey);
+  const open = useQuery(groupsQuery).data?.reduce((sum, group) => sum + group.open, 0);
+  return open ? <span className="text-xs text-muted tabular-nums">{formatCompact(open)}</span> : null;
+}
