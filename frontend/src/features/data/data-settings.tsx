@@ -2,6 +2,7 @@ import { call, type BoardFormat, type Exported, type ExportTarget } from '@/api'
 import { Button, FormGroup, FormRow, Select, toast } from '@/ui';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { Backups } from './backups';
 import { save } from './files';
 import { startImport } from './import-queue';
 import { t } from './strings';
@@ -16,7 +17,7 @@ const formats = [
 
 const extensions: Record<BoardFormat, string> = { markdown: 'md', csv: 'csv', json: 'json' };
 
-/** Settings → Data: bringing tasks in and taking everything out. */
+/** Settings → Data: bringing tasks in, taking everything out, and backups. */
 export function DataSettings() {
   const undo = useMutation({ mutationFn: () => undoImport(), meta: { inline: true } });
   return (
@@ -41,6 +42,7 @@ export function DataSettings() {
         <BoardExport />
         <WorkspaceExport />
       </FormGroup>
+      <Backups />
     </>
   );
 }
