@@ -42,7 +42,7 @@ test('Ctrl-K finds everything in Chinese and runs commands, and Ctrl-Z undoes an
   await expect(goal).toHaveValue('See Guilin');
 });
 
-test('Activity shows what a run did and cost, and undoes a change', async ({ page, open, cairn, model }) => {
+test('Activity shows what a run did and cost, and undoes all of it', async ({ page, open, cairn, model }) => {
   const goal = await cairn.call('goal.add', { text: 'Launch the site' });
   const card = await cairn.call('card.add', { set: { title: 'Write the copy', goalId: goal.id } });
   model.reply(
@@ -61,9 +61,10 @@ test('Activity shows what a run did and cost, and undoes a change', async ({ pag
   await expect(run).toContainText(/Moved card\s*Write the copy\s*Done/);
   await expectAccessible(page);
 
-  const added = run.getByRole('listitem').filter({ hasText: 'Proofread it' });
-  await added.getByRole('button', { name: 'Undo' }).click();
-  await expect(added).toContainText('Undone');
+  await cairn.call('dispatcher.pause', { paused: true }); // Or the restored card might run again.
+  await run.getByRole('button', { name: 'Undo run' }).click();
+  await expect(run.getByRole('button', { name: 'Undo run' })).toBeHidden();
   const { cards } = await cairn.call('card.list', { boardId: 'user-tasks' });
   expect(cards.map(({ title }) => title)).toEqual(['Write the copy']);
+  expect(cards[0]?.status).not.toBe('done');
 });

@@ -10,7 +10,7 @@ import {
   Undo2,
   type LucideIcon,
 } from 'lucide-react';
-import { describe, reflectionActor } from './describe';
+import { describe } from './describe';
 import type { Batch } from './sittings';
 import { t } from './strings';
 import type { Change } from './use-history';
@@ -74,8 +74,7 @@ export function ChangeRow({ batch }: { batch: Batch }) {
 export function UndoButton({ change }: { change: Change }) {
   const undo = useUndo();
   if (change.undone) return <span className="ml-auto shrink-0 text-xs text-muted">{t('undone')}</span>;
-  // Reflection's changes are undone beside their reasons, under Goals, so that they are not made again.
-  if (!change.undoable || change.actorName === reflectionActor) return null;
+  if (!change.undoable) return null;
   return (
     <Button
       variant="ghost"

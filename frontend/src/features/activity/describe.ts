@@ -31,7 +31,7 @@ export function describe({ entity, action }: Pick<Change, 'entity' | 'action'>):
 }
 
 /** The name under which reflection changes goals. */
-export const reflectionActor = 'goals_agent';
+const reflectionActor = 'goals_agent';
 
 export function actorName({ actorKind, actorName: name }: Change): string {
   if (actorKind === 'person') return t('you');

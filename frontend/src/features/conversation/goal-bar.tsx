@@ -128,6 +128,7 @@ function GoalControls({ thread, goal }: GoalProps) {
       variant="ghost"
       size="sm"
       icon={FastForward}
+      title={t('runUntilDone')}
       aria-pressed={goal.untilDone}
       onClick={
         goal.tokenBudget === undefined
@@ -161,7 +162,7 @@ function GoalControls({ thread, goal }: GoalProps) {
         </Button>
       )}
       <BudgetEditor goal={goal}>
-        <Button variant="ghost" size="sm" icon={Gauge}>
+        <Button variant="ghost" size="sm" icon={Gauge} title={t('budget')}>
           <span className="@max-lg:sr-only">{t('budget')}</span>
         </Button>
       </BudgetEditor>
