@@ -1,5 +1,6 @@
 import { useUndoShortcuts } from '@/features/activity';
 import { HoldBanner } from '@/features/automation';
+import { DamageBanner, ImportHost } from '@/features/data';
 import { href, navigate, Toaster, useRoute } from '@/ui';
 import { useEffect } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
@@ -19,11 +20,13 @@ export function Shell() {
     <div className="flex h-full">
       <Sidebar />
       <main className="my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-xl border bg-surface">
+        <DamageBanner />
         <HoldBanner />
         <ErrorBoundary FallbackComponent={Crash} resetKeys={[route]}>
           {screen && <screen.Component />}
         </ErrorBoundary>
       </main>
+      <ImportHost />
       <Toaster />
     </div>
   );

@@ -49,12 +49,12 @@ export function useResults(text: string, extraCommands: PaletteItem[]) {
         ]
       : [],
   );
-  const found: Partial<Record<'goals' | 'cards' | 'conversations' | 'memory', PaletteItem[]>> = {
+  const found: Record<'goals' | 'cards' | 'conversations' | 'memory', PaletteItem[]> = {
     goals: [...(goals?.goals ?? []), ...(goals?.achieved ?? [])]
       .filter((goal) => contains(goal.text, text))
       .slice(0, limit)
       .map(({ id, text: label }) => ({ id, label, icon: Target, run: goTo('goals') })),
-    cards: cards.data?.cards.map(({ key, title, status, boardId }) => {
+    cards: (cards.data?.cards ?? []).map(({ key, title, status, boardId }) => {
       const { icon, colour, label: detail } = statusLook(status);
       return {
         id: String(key),
@@ -65,14 +65,14 @@ export function useResults(text: string, extraCommands: PaletteItem[]) {
         run: goTo('tasks', boardId, { card: String(key) }),
       };
     }),
-    conversations: threads.data?.hits.map(({ threadId: id, title, excerpt }) => ({
+    conversations: (threads.data?.hits ?? []).map(({ threadId: id, title, excerpt }) => ({
       id,
       label: title,
       detail: excerpt,
       icon: MessageCircle,
       run: goTo('thread', id),
     })),
-    memory: memory.data?.entries
+    memory: (memory.data?.entries ?? [])
       .filter(({ kind }) => kind !== 'card') // The card itself is listed above.
       .map(({ id, title, text: excerpt }) => ({
         id: String(id),
@@ -87,7 +87,7 @@ export function useResults(text: string, extraCommands: PaletteItem[]) {
   );
 
   const groups = Object.entries({ commands, ...(searching && found) })
-    .filter(([, items]) => items?.length)
+    .filter(([, items]) => items.length > 0)
     .map(([kind, items]) => ({
       title: t(kind as 'commands' | keyof typeof found),
       items: items.map((item) => ({ ...item, id: `${kind}:${item.id}` })),
