@@ -145,7 +145,7 @@ func TestAnOutsideClaimThatStaysSilentIsBlocked(t *testing.T) {
 }
 
 // BenchmarkStart times from just before an eligible card is written until its model gets the first request,
-// on a board of 10,000 cards.
+// on a board of 10,000 cards. It also reports the part until the run is running.
 func BenchmarkStart(b *testing.B) {
 	for _, place := range []string{"folder", "worktree"} {
 		b.Run(place, func(b *testing.B) {
@@ -163,8 +163,15 @@ func BenchmarkStart(b *testing.B) {
 				asked <- struct{}{}
 				return inSteps(justFinish)(request)
 			})
+			events := a.host.Core.DB.Bus.Subscribe(b.Context())
+			var untilStarted time.Duration
 			for b.Loop() {
+				began := time.Now()
 				card := a.assign("Start", fields)
+				for (<-events).Name != dispatch.Started.Name() {
+					continue
+				}
+				untilStarted += time.Since(began)
 				<-asked
 				b.StopTimer()
 				if run := a.await(card, dispatch.Done); run.Branch != "" {
@@ -172,6 +179,7 @@ func BenchmarkStart(b *testing.B) {
 				}
 				b.StartTimer()
 			}
+			b.ReportMetric(untilStarted.Seconds()*1000/float64(b.N), "ms-until-running/op")
 		})
 	}
 }
