@@ -77,10 +77,10 @@ func Stage(tx *store.Tx, cards []Card) error {
 
 // giveFreeIDs steps around a client that chose an id which looks like Cairn's own.
 func giveFreeIDs(tx *store.Tx, cards []Card) error {
-	ids := make([]string, len(cards))
+	var ids []string
 	for i := range cards {
 		cards[i].ID = DefaultID(cards[i].Key)
-		ids[i] = cards[i].ID
+		ids = append(ids, cards[i].ID)
 	}
 	for n := 2; len(ids) > 0; n++ {
 		var taken []string

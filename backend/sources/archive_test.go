@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -172,6 +173,11 @@ func TestARestoreDestroysAndStartsNothing(t *testing.T) {
 	must(t, err)
 	data[len(data)/2] ^= 0xff
 	w.refuses(fault.Invalid, "import.run", params{"path": w.file("damaged.zip", string(data))})
+	var unsound strings.Builder
+	packed := zip.NewWriter(&unsound)
+	must(t, packed.AddFS(fstest.MapFS{"cairn-archive.json": {}, store.FileName: {Data: []byte(strings.Repeat("no database ", 500))}}))
+	must(t, packed.Close())
+	w.refuses(fault.Invalid, "import.run", params{"path": w.file("unsound.zip", unsound.String())})
 	w.put("config.toml", "[model]\nname = \"mine\"\n")
 	result := call[sources.ImportResult](w, "import.run", params{"path": path})
 	if now := w.Settings().Get(); now.Model.Name != "mine" || !now.Dispatcher.Paused || len(result.Notices) != 2 || result.Added != 1 {

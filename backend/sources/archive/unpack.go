@@ -45,7 +45,12 @@ func Unpack(ctx context.Context, data io.ReaderAt, size int64, dir string) (_ *U
 	} else if err != nil {
 		return nil, fault.New(fault.Invalid, "The archive could not be unpacked, and nothing was changed: {0}", err).Because(err)
 	}
-	if u.DB, err = store.Open(ctx, u.scratch); err != nil {
+	if u.DB, err = store.Open(ctx, u.scratch); err == nil {
+		err = u.DB.Check(ctx)
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		return nil, fault.New(fault.Invalid, "The database in the archive is damaged, and nothing was changed. Export the workspace again.")
+	} else if err != nil {
 		return nil, err
 	}
 	u.seeded, err = seededRows(ctx, filepath.Join(u.scratch, "new"))
