@@ -1,6 +1,7 @@
 package board
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/cairn-app/cairn/backend/store"
@@ -19,30 +20,29 @@ type Brief struct {
 	Agent    string   `json:"agent"`
 }
 
-// Briefs returns every selected card, unpaged. The time goes into reading columns,
-// so it reads few, and scans them without GORM's reflection.
-func Briefs(tx *store.Tx, filter Filter) (briefs []Brief, err error) {
+// briefJSON is a Brief. The driver takes longer to hand over nine columns than SQLite to encode them.
+const briefJSON = `json_object('key', key, 'id', id, 'boardId', board_id, 'title', title, 'status', status,
+	'priority', priority, 'labels', json(coalesce(labels, '[]')), 'due', due, 'agent', agent)`
+
+// briefs returns every selected card, unpaged, as the JSON of a []Brief.
+func briefs(tx *store.Tx, filter Filter) (json.RawMessage, error) {
 	query, err := PageRequest{Filter: filter}.query(tx)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := query.Select("key, id, board_id, title, status, priority, labels, due, agent").Rows()
+	rows, err := query.Select(briefJSON).Rows()
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var b Brief
-	var labels []byte
-	for columns := []any{&b.Key, &b.ID, &b.BoardID, &b.Title, (*string)(&b.Status), &b.Priority, &labels, &b.Due, &b.Agent}; rows.Next(); {
-		if err := rows.Scan(columns...); err != nil {
+	list := bytes.NewBufferString("[")
+	var brief string
+	for separator := ""; rows.Next(); separator = "," {
+		if err := rows.Scan(&brief); err != nil {
 			return nil, err
 		}
-		if b.Labels = nil; len(labels) > 0 {
-			if err := json.Unmarshal(labels, &b.Labels); err != nil {
-				return nil, err
-			}
-		}
-		briefs = append(briefs, b)
+		list.WriteString(separator)
+		list.WriteString(brief)
 	}
-	return briefs, rows.Err()
+	return append(list.Bytes(), ']'), rows.Err()
 }

@@ -68,7 +68,11 @@ type Filter struct {
 
 // Query returns the selection as a query on the table cards.
 func (f Filter) Query(tx *store.Tx) *gorm.DB {
-	query := tx.Table("cards").Where("shelf = ?", f.Shelf)
+	table := "cards"
+	if IsReserved(f.BoardID) && f.onlyColumns() {
+		table += " INDEXED BY cards_by_column" // To spare itself a sort, SQLite would walk the whole board.
+	}
+	query := tx.Table(table).Where("shelf = ?", f.Shelf)
 	where := func(applies bool, condition string, args ...any) {
 		if applies {
 			query = query.Where(condition, args...)
@@ -83,10 +87,17 @@ func (f Filter) Query(tx *store.Tx) *gorm.DB {
 	where(f.Source != "", "source = ?", f.Source)
 	where(f.MinPriority > 0, "priority >= ?", f.MinPriority)
 	where(f.DueBy != "", "due != '' AND due <= ?", f.DueBy+"T23:59")
+	// Naming the boards lets SQLite read their columns instead of every card.
+	where(f.BoardID == "" && f.onlyColumns(), "board_id IN (SELECT board_id FROM card_counts WHERE count > 0 AND status IN ?)", f.Statuses)
 	words := fts.Query(f.Text)
 	where(words != "", "key IN (SELECT rowid FROM card_search WHERE card_search MATCH ?)", words)
 	where(words == "" && f.Text != "", "instr(title, ?) > 0", f.Text) // Symbols alone are not in the index.
 	return query
+}
+
+// onlyColumns reports whether the filter names statuses, and at most a board besides.
+func (f Filter) onlyColumns() bool {
+	return len(f.Statuses) > 0 && reflect.DeepEqual(f, Filter{BoardID: f.BoardID, Statuses: f.Statuses})
 }
 
 // Page sizes.

@@ -38,7 +38,7 @@ func Module(db *store.DB, check Checker) op.Module {
 		Ops: []op.Op{
 			op.Query("card.get", "Read one card whole.", Get).Shared(),
 			op.Query("card.list", "List or search cards, a page at a time.", List).Shared(),
-			op.Query("card.listAll", "List or search cards briefly, unpaged.", Briefs).Shared(),
+			op.EncodedQuery[[]Brief]("card.listAll", "List or search cards briefly, unpaged.", briefs).Shared(),
 			op.Query("card.count", "Count cards by status.", Count).Shared(),
 			op.Command("card.add", "Add a card at the end of a board.",
 				func(tx *store.Tx, in NewCard) (Card, error) { return in.Apply(tx) }).Shared(),

@@ -55,9 +55,3 @@ func Held(tx *store.Tx) (cards []Summary, err error) {
 	err = tx.Model(&Card{}).Where("holder != ''").Find(&cards).Error
 	return cards, err
 }
-
-// Awaiting returns the cards that wait for the person's decision, oldest first.
-func Awaiting(tx *store.Tx) (cards []Card, err error) {
-	err = tx.Where("status = 'awaiting_approval' AND shelf = ''").Order("key").Find(&cards).Error
-	return cards, err
-}

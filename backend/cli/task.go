@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -11,10 +12,15 @@ import (
 )
 
 func (a *app) task() *cobra.Command {
-	return group("task", "Add, list and move cards",
+	command := group("task", "Add, list and move cards",
 		a.taskAdd(), a.taskList(), a.taskSearch(), a.taskShow(), a.taskEdit(), a.taskMove(), a.taskDone(),
 		a.taskShelve("delete", "Delete a card; `cairn undo` brings it back"),
 		a.taskShelve("archive", "Put a card away; `cairn undo` brings it back"), a.taskBoards())
+	command.PersistentPreRun = func(*cobra.Command, []string) {
+		debug.SetGCPercent(1000) // The process ends before collecting would pay.
+		a.begin()
+	}
+	return command
 }
 
 func boardFlag(command *cobra.Command, into *string, usage string) *cobra.Command {

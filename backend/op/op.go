@@ -73,8 +73,13 @@ func (o Op) Offered() bool { return o.offered == nil || o.offered() }
 
 // Query declares an operation that reads one snapshot.
 func Query[In, Out any](name, description string, handle func(*store.Tx, In) (Out, error)) Op {
+	return EncodedQuery[Out](name, description, func(tx *store.Tx, in In) (json.RawMessage, error) { return encoded(handle(tx, in)) })
+}
+
+// EncodedQuery is a Query whose handler writes the JSON of an Out itself, for a very long result.
+func EncodedQuery[Out, In any](name, description string, handle func(*store.Tx, In) (json.RawMessage, error)) Op {
 	o := declare(name, description, func(ctx context.Context, db *store.DB, in In) (json.RawMessage, error) {
-		return encoded(store.Fetch(ctx, db, func(tx *store.Tx) (Out, error) { return handle(tx, in) }))
+		return store.Fetch(ctx, db, func(tx *store.Tx) (json.RawMessage, error) { return handle(tx, in) })
 	})
 	o.Output, o.ReadOnly = reflect.TypeFor[Out](), true
 	return o

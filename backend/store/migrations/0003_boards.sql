@@ -50,11 +50,10 @@ CREATE INDEX cards_by_board ON cards (board_id, shelf, position);
 CREATE INDEX cards_by_column ON cards (board_id, shelf, status, position);
 CREATE INDEX cards_attached ON cards (thread_id) WHERE thread_id != '';
 CREATE INDEX cards_by_goal ON cards (goal_id) WHERE goal_id != '';
-CREATE INDEX cards_by_due ON cards (due) WHERE due != '';
+CREATE INDEX cards_by_due ON cards (status, due) WHERE due != '';
 CREATE INDEX cards_finished ON cards (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX cards_held ON cards (holder) WHERE holder != '';
 CREATE INDEX cards_assigned ON cards (status) WHERE agent != '';
-CREATE INDEX cards_awaiting ON cards (key) WHERE status = 'awaiting_approval';
 
 CREATE VIRTUAL TABLE card_search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2');
 
