@@ -64,6 +64,7 @@ type Server struct {
 	script   []Step
 	fallback func(Request) Step
 	requests []Request
+	served   int
 	billed   int
 }
 
@@ -121,6 +122,13 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
+// Forget drops the requests so far, for a test that watches memory.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = nil
+}
+
 // Billed returns the tokens of every request that was not refused, whether or
 // not its usage reached the client.
 func (s *Server) Billed() int {
@@ -167,7 +175,8 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 func (s *Server) next(req Request) (step Step, number int) {
 	s.mu.Lock()
 	s.requests = append(s.requests, req)
-	number = len(s.requests)
+	s.served++
+	number = s.served
 	scripted, fallback := len(s.script) > 0, s.fallback
 	if scripted {
 		step, s.script = s.script[0], s.script[1:]
