@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cairn-app/cairn/backend/core"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+// rareWord is in the same few titles at any size, so a search has the same answer to print.
+const (
+	rareWord  = "quokka"
+	rareCards = 20
+)
+
+// task is what Cairn and Taskwarrior are both given, with a high priority.
+type task struct {
+	title, label string
+	due          time.Time
+}
+
+func tasks(count int) []task {
+	all := make([]task, count)
+	for i := range all {
+		all[i] = task{fmt.Sprintf("Review part %d of the plan", i), fmt.Sprint("team", i%7), time.Now().AddDate(0, 0, 1+i%365)}
+		if i%(count/rareCards) == 0 {
+			all[i].title += " with the " + rareWord
+		}
+	}
+	return all
+}
+
+// workspace returns a new workspace with that many open cards on user-tasks.
+func (b bench) workspace(ctx context.Context, cards int) (string, error) {
+	dir, err := os.MkdirTemp(b.scratch, "workspace-")
+	if err != nil {
+		return "", err
+	}
+	table := []byte("Title,Priority,Due,Labels\n")
+	for _, t := range tasks(cards) {
+		table = fmt.Appendf(table, "%s,high,%s,%s\n", t.title, t.due.Format(time.DateOnly), t.label)
+	}
+	file := filepath.Join(b.scratch, "tasks.csv")
+	if err := os.WriteFile(file, table, 0o600); err != nil {
+		return "", err
+	}
+	_, err = output(b.command(ctx, dir, "import", file, "--board", "user-tasks"))
+	return dir, err
+}
+
+// addConversation stores a conversation, with the id "long", whose last words are "The end".
+func addConversation(ctx context.Context, dir string, messages int) error {
+	workspace, err := core.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	err = workspace.DB.Write(ctx, func(tx *store.Tx) error {
+		long, err := thread.Create(tx, thread.Thread{ID: "long", Title: "A long talk"})
+		for i := 1; i <= messages && err == nil; i++ {
+			message := thread.Message{ThreadID: long.ID, Role: thread.RoleUser, Text: fmt.Sprintf("What about part %d?", i)}
+			if i%2 == 0 {
+				message.Role, message.Text = thread.RoleAssistant, "It needs **three** things:\n\n"+strings.Repeat("- a look at `the plan` and its figures\n", 3)
+			}
+			if i == messages {
+				message.Text += "\nThe end"
+			}
+			_, err = thread.Append(tx, message)
+		}
+		return err
+	})
+	return errors.Join(err, workspace.Close())
+}
