@@ -10,15 +10,34 @@ interface Desktop {
   PickSaveFile: (defaultName: string) => Promise<string>;
 }
 
+/** What each Wails event carries. */
+interface DesktopEvents {
+  cairn: string;
+  'cairn:navigate': string;
+  'cairn:drop': string[] | null;
+}
+
 declare global {
   interface Window {
     go?: { main: { App: Desktop } };
-    runtime: { EventsOn: (name: string, handle: (data: string) => void) => () => void };
+    runtime: {
+      EventsOn: <Name extends keyof DesktopEvents>(
+        name: Name,
+        handle: (data: DesktopEvents[Name]) => void,
+      ) => () => void;
+    };
   }
 }
 
 /** The native window's abilities; undefined in a browser. */
 export const desktop = window.go?.main.App;
+
+/** Reports the files and folders dropped on the native window. A browser never learns their paths. */
+export function onDroppedPaths(handle: (paths: string[]) => void, signal: AbortSignal) {
+  if (!desktop) return;
+  const stop = window.runtime.EventsOn('cairn:drop', (paths) => handle(paths?.filter(Boolean) ?? []));
+  signal.addEventListener('abort', stop);
+}
 
 export function desktopTransport(app: Desktop): Transport {
   return {

@@ -1,7 +1,7 @@
 // The only way to the backend: typed calls and events, over Wails in the window or HTTP in a browser.
 export type * from './api.gen';
 export { call, type Method, type Params, type Result } from './client';
-export { desktop } from './desktop';
+export { desktop, onDroppedPaths } from './desktop';
 export { ApiError, errorCode, errorMessage } from './error';
 export { useConnection, useEvent } from './events';
 export { query, useCommand, useOptimistic, usePut, useRefresh } from './queries';

@@ -1,8 +1,10 @@
 import { ActivityScreen, GoalHistory } from '@/features/activity';
 import { ApprovalsCount, ApprovalsScreen } from '@/features/approvals';
 import { TasksScreen, TodayScreen } from '@/features/board';
+import { startImport } from '@/features/data';
 import { GoalsScreen } from '@/features/goals';
-import { Activity, ListTodo, Settings, ShieldCheck, Sun, Target, type LucideIcon } from 'lucide-react';
+import { InboxCount, InboxScreen } from '@/features/inbox';
+import { Activity, Inbox, ListTodo, Settings, ShieldCheck, Sun, Target, type LucideIcon } from 'lucide-react';
 import { createElement, type ComponentType } from 'react';
 import { SettingsScreen } from './settings-screen';
 import { ThreadScreen } from './thread-screen';
@@ -53,6 +55,17 @@ export const screens: Screen[] = [
     name: 'tasks',
     Component: TasksScreen,
     entry: { place: 'intelligence', label: () => t('tasks'), icon: ListTodo, shortcut: 'g t' },
+  },
+  {
+    name: 'inbox',
+    Component: () => createElement(InboxScreen, { onImport: startImport }),
+    entry: {
+      place: 'intelligence',
+      label: () => t('inbox'),
+      icon: Inbox,
+      shortcut: 'g i',
+      Badge: InboxCount,
+    },
   },
   {
     name: 'activity',

@@ -1,7 +1,7 @@
 import type { DateOrder, ImportResult, SampleTask, Text } from '@/api';
 import { formatDate, formatNumber, translate } from '@/i18n';
-import { Badge, cn, Disclosure, Notice, Segmented, statusLook } from '@/ui';
-import { CalendarDays } from 'lucide-react';
+import { Badge, Button, cn, Disclosure, Notice, statusLook } from '@/ui';
+import { CalendarDays, Check } from 'lucide-react';
 import { t } from './strings';
 
 const formatNames: Partial<Record<string, string>> = {
@@ -52,13 +52,18 @@ export function Preview({ result, dateOrder, onDateOrder }: PreviewProps) {
       {(result.ambiguousDates || dateOrder) && (
         <Notice tone={dateOrder ? 'neutral' : 'warning'} icon={CalendarDays}>
           <p>{t('ambiguousDates')}</p>
-          <Segmented<DateOrder | ''>
-            label={t('dateOrder')}
-            className="mt-1.5"
-            value={dateOrder ?? ''}
-            onChange={(order) => order && onDateOrder(order)}
-            options={(['day-first', 'month-first'] as const).map((value) => ({ value, label: t(value) }))}
-          />
+          <div role="group" aria-label={t('dateOrder')} className="mt-2 mb-0.5 flex flex-wrap gap-1.5">
+            {(['day-first', 'month-first'] as const).map((order) => (
+              <Button
+                key={order}
+                icon={order === dateOrder ? Check : undefined}
+                aria-pressed={order === dateOrder}
+                onClick={() => onDateOrder(order)}
+              >
+                {t(order)}
+              </Button>
+            ))}
+          </div>
         </Notice>
       )}
       <Notices notices={result.notices} />

@@ -1,4 +1,4 @@
-import { desktop } from '@/api';
+import { desktop, onDroppedPaths } from '@/api';
 import { useEffect, useState } from 'react';
 import { enqueue } from './import-queue';
 
@@ -27,14 +27,10 @@ export function useDrops(): boolean {
       setDepth(0);
       if (!desktop) enqueue([...(event.dataTransfer?.files ?? [])]);
     });
-    if (desktop) {
-      // The native window gives paths, which also serve for folders and for files of any size.
-      const stopPaths = window.runtime.EventsOn('cairn:drop', (paths: string | string[]) => {
-        setDepth(0);
-        enqueue([paths].flat().filter(Boolean));
-      });
-      stop.signal.addEventListener('abort', stopPaths);
-    }
+    onDroppedPaths((paths) => {
+      setDepth(0);
+      enqueue(paths);
+    }, stop.signal);
     return () => stop.abort();
   }, []);
   return depth > 0;

@@ -28,7 +28,7 @@ export function DraftDialog({ card, onMove, onClose }: DraftDialogProps) {
   const footer = data && (
     <>
       <Button onClick={() => openCard(card.key)}>{t('openCard')}</Button>
-      <Button variant="primary" onClick={move}>
+      <Button autoFocus variant="primary" onClick={move}>
         {t('moveTo')}
       </Button>
     </>

@@ -93,6 +93,7 @@ export function InboxRow({ row, index, control, top, height }: RowProps) {
         {row.kind === 'card' && !control.hasSelection && (
           <Actions card={row.card} control={control} shown={current} />
         )}
+        {row.kind === 'card' && row.card.url && <SourceLink url={row.card.url} />}
         {row.kind === 'more' && <span className="ml-6.5 font-medium text-muted">{t('showMore')}</span>}
       </div>
     </div>
@@ -145,15 +146,16 @@ function Face({ card }: { card: InboxCard }) {
         <ChevronsUp role="img" aria-label={t('urgent')} className="size-3.5 stroke-2 text-danger" />
       )}
       {card.due && <span className="shrink-0 text-xs text-muted">{formatDate(card.due)}</span>}
-      {card.url && (
-        <ExternalLink
-          href={card.url}
-          className="grid size-6 shrink-0 place-items-center rounded-md hover:bg-hover"
-        >
-          <ArrowUpRight role="img" aria-label={t('openAtSource')} className="size-3.5 text-muted" />
-        </ExternalLink>
-      )}
     </>
+  );
+}
+
+/** Last in its row, so that it stays under the pointer when the actions appear. */
+function SourceLink({ url }: { url: string }) {
+  return (
+    <ExternalLink href={url} className="grid size-6 shrink-0 place-items-center rounded-md hover:bg-hover">
+      <ArrowUpRight role="img" aria-label={t('openAtSource')} className="size-3.5 text-muted" />
+    </ExternalLink>
   );
 }
 

@@ -101,9 +101,9 @@ function SearchField({ inAddress }: { inAddress: string }) {
   );
 }
 
-/** The number of open tasks, for the sidebar. */
+/** The number of open tasks, for the sidebar. Being always mounted, it also keeps the list current. */
 export function InboxCount() {
-  useInboxChanges(groupsQuery.queryKey);
+  useInboxChanges();
   const open = useQuery(groupsQuery).data?.reduce((sum, group) => sum + group.open, 0);
   return open ? <span className="text-xs text-muted tabular-nums">{formatCompact(open)}</span> : null;
 }

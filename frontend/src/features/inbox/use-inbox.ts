@@ -1,9 +1,10 @@
-import { call, query, useEvent, type InboxCard, type InboxFilter, type InboxGroup } from '@/api';
-import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
+import { call, useEvent, type InboxCard, type InboxFilter, type InboxGroup } from '@/api';
+import { keepPreviousData, queryOptions, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 
 export const inboxBoard = 'task-sources';
-export const sectionsKey = ['inbox.sections'];
+export const inboxKey = ['inbox'];
+export const sectionsKey = [...inboxKey, 'sections'];
 
 const firstPage = 50;
 const nextPage = 200;
@@ -21,7 +22,12 @@ export interface Section {
 
 export type View = Required<Omit<InboxFilter, 'source'>>;
 
-export const groupsQuery = query('inbox.groups', {});
+/** Counting reads every card, so it is repeated when the inbox changes and not for each search. */
+export const groupsQuery = queryOptions({
+  queryKey: [...inboxKey, 'groups'],
+  queryFn: () => call('inbox.groups', {}),
+  staleTime: Infinity,
+});
 
 async function loadSection(group: InboxGroup, view: View, wanted: number): Promise<Section> {
   const { source } = group;
@@ -46,8 +52,7 @@ export function useSections(view: View) {
     placeholderData: keepPreviousData,
     gcTime: 0,
     async queryFn() {
-      const groups = await call('inbox.groups', {});
-      client.setQueryData(groupsQuery.queryKey, groups);
+      const groups = await client.query(groupsQuery);
       const sections = await Promise.all(
         groups
           .filter((group) => (view.closed ? group.closed : group.open) > 0)
@@ -56,7 +61,6 @@ export function useSections(view: View) {
       return { view, sections: sections.filter(({ cards }) => cards.length > 0) };
     },
   });
-  useInboxChanges(sectionsKey);
   const showMore = ({ source, cards }: Section) =>
     setSizes([...new Map(sizes).set(source, cards.length + nextPage)]);
   return { ...result, showMore };
@@ -64,16 +68,17 @@ export function useSections(view: View) {
 
 export type Loaded = NonNullable<ReturnType<typeof useSections>['data']>;
 
-/** Refetches a query when the inbox changes, once for a burst of events. */
-export function useInboxChanges(queryKey: readonly unknown[]) {
+/** Refetches the counts and the list when the inbox changes, once for a burst of events. */
+export function useInboxChanges() {
   const client = useQueryClient();
+  const filter = { queryKey: inboxKey };
   const timer = useRef<number>(undefined);
   function refresh() {
     timer.current ??= window.setTimeout(() => {
       timer.current = undefined;
       // A triage under way refetches when it ends. Sooner would bring its rows back for a moment.
-      if (client.isMutating({ mutationKey: queryKey })) return;
-      void client.cancelQueries({ queryKey }).then(() => client.invalidateQueries({ queryKey }));
+      if (client.isMutating({ mutationKey: inboxKey })) return;
+      void client.cancelQueries(filter).then(() => client.invalidateQueries(filter));
     }, settleMs);
   }
   useEvent('board/updated', refresh);

@@ -3,7 +3,7 @@ import { toast } from '@/ui';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { toRequest, without, type Selection } from './selection';
 import { counted, t } from './strings';
-import { sectionsKey, type Loaded } from './use-inbox';
+import { inboxKey, sectionsKey, type Loaded } from './use-inbox';
 
 export interface Destination {
   name: string;
@@ -29,7 +29,7 @@ export function useTriage({ sections, view }: Loaded) {
   const client = useQueryClient();
   const filter = { queryKey: sectionsKey };
   const { mutate } = useMutation({
-    mutationKey: sectionsKey,
+    mutationKey: inboxKey,
     mutationFn: ({ cards, to }: Triage) =>
       to
         ? call('inbox.promote', { ...cards, boardId: to.boardId, agent: to.agent })
@@ -37,7 +37,8 @@ export function useTriage({ sections, view }: Loaded) {
     onSuccess: (change, { to }) =>
       toast.undo(announce(change.keys.length, to), () => call('inbox.restore', change)),
     onSettled() {
-      if (client.isMutating({ mutationKey: sectionsKey }) === 1) void client.invalidateQueries(filter);
+      if (client.isMutating({ mutationKey: inboxKey }) === 1)
+        void client.invalidateQueries({ queryKey: inboxKey });
     },
   });
   return (selection: Selection, to?: Destination) => {

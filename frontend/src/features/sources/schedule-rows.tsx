@@ -31,15 +31,19 @@ export function ScheduleRows({ cron, onChange, note }: ScheduleRowsProps) {
     enabled: scheduled,
     placeholderData: keepPreviousData,
   });
-  const next =
-    scheduled && data && t('next', { times: data.times.slice(0, 2).map(formatDateTime).join(' · ') });
+  const times = scheduled ? (data?.times ?? []) : [];
+  const next = times
+    .slice(0, 2)
+    .map((time, index) => (
+      <p key={time}>{t(index === 0 ? 'next' : 'later', { time: formatDateTime(time) })}</p>
+    ));
   function choose(value: string) {
     setCustom(value === 'custom');
     if (value !== 'custom') onChange(value);
   }
   const hint = (
     <>
-      {!custom && <p>{next}</p>}
+      {!custom && next}
       {scheduled && note}
     </>
   );

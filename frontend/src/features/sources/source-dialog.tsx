@@ -59,8 +59,9 @@ export function SourceDialog({ kind, source, onClose }: SourceDialogProps) {
       const settings = { ...own, ...extra, schedule: form.schedule };
       return source ? call('source.edit', { id: source.id, ...settings }) : call('source.add', settings);
     },
-    onSuccess({ id }) {
-      sync.mutate({ id });
+    onSuccess({ id, schedule }) {
+      // A file is read as soon as it is watched, and a second sync would hide what the first one found.
+      if (kind === 'github' || !schedule) sync.mutate({ id });
       onClose();
     },
   });

@@ -59,7 +59,7 @@ export function SourceRow({ source, onEdit }: { source: LiveSource; onEdit: () =
           {!schedule ? (
             <p>{t('onRequest')}</p>
           ) : (
-            nextAt && <p>{t('next', { times: formatDateTime(nextAt) })}</p>
+            nextAt && <p>{t('next', { time: formatDateTime(nextAt) })}</p>
           )}
         </div>
         {lastSync && <Trouble result={lastSync} />}
