@@ -21,7 +21,7 @@ endif
 test-browser test-native: export CAIRN_BIN := $(BIN)/cairn$(EXE)
 test-native: export CAIRN_DESKTOP_BIN := $(BIN)/cairn-desktop$(EXE)
 
-.PHONY: run build frontend generate install uninstall package clean build-packages test-packages \
+.PHONY: run build frontend generate install uninstall package clean build-packages test-packages bench-packages \
 	test test-go test-frontend test-browser test-native test-race test-model eval bench \
 	lint lint-go lint-frontend lint-generated
 
@@ -38,7 +38,7 @@ frontend: $(MODULES)
 $(MODULES): frontend/package-lock.json
 	$(NPM) ci --no-audit --no-fund
 
-build-packages test-packages:
+build-packages test-packages bench-packages:
 	@scripts/system-packages.sh $(@:-packages=)
 
 generate:
@@ -83,8 +83,8 @@ test-model:
 eval:
 	$(if $(TEST_MODEL),scripts/test-model.sh) go run ./backend/cmd/eval $(ARGS)
 
-bench:
-	go test -vet=off -p 1 -run '^$$' -bench . -benchmem ./backend/...
+bench: bench-packages build
+	go run ./backend/cmd/bench $(ARGS)
 
 lint: lint-generated lint-go lint-frontend
 

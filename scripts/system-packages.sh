@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Makes sure that Linux has the system packages for one job: build, test or package.
+# Makes sure that Linux has the system packages for one job: build, test, bench or package.
 # As root it installs what is missing; otherwise it prints the one command that does.
 set -euo pipefail
 
-job=${1:?usage: $0 build|test|package}
+job=${1:?usage: $0 build|test|bench|package}
 [ "$(uname)" = Linux ] || exit 0
 
 program() { for name; do command -v "$name" >/dev/null && return; done; false; }
@@ -33,7 +33,8 @@ need "program pkg-config" pkg-config pkgconf-pkg-config pkgconf
 need "library gtk+-3.0" libgtk-3-dev gtk3-devel gtk3
 need "library webkit2gtk-4.1" libwebkit2gtk-4.1-dev webkit2gtk4.1-devel webkit2gtk-4.1
 case $job in
-test)
+test | bench)
+  [ "$job" = test ] || need "program task" taskwarrior task task
   need "program git" git git git
   need "program chromium ${CHROMIUM_PATH:-}" chromium chromium chromium
   need "program Xvfb" xvfb xorg-x11-server-Xvfb xorg-server-xvfb
