@@ -75,7 +75,7 @@ export const t = defineStrings(
     command: '命令',
     commandHint:
       '第一行是程序，之后每行一个参数。程序从标准输入读取卡片；{mcp_config} 会替换为它用于汇报的 MCP 配置。',
-    unmetered: 'Cairn 无法统计外部命令的令牌，因此会为每次运行设置时间限制。',
+    unmetered: 'Cairn 无法统计外部命令的 token，因此会为每次运行设置时间限制。',
     heldUntil: '用量受限，至 {{time}}',
     agentWorks: '可以启动并正常应答。',
     save: '保存',

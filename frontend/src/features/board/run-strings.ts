@@ -50,7 +50,7 @@ export const t = defineStrings(
   },
   {
     runs: '运行',
-    paused: '无人值守的工作已暂停，已分配的卡片不会开始。',
+    paused: '无人值守的工作已暂停，已指派的卡片不会开始。',
     unpause: '恢复工作',
     settings: '设置',
     earlierRuns_other: '更早的 {{count}} 次运行',
