@@ -20,6 +20,7 @@ test('plans are approved many at once, or sent back with a comment', async ({ pa
   await sale.getByRole('textbox').fill('Rent it out instead');
   await sale.getByRole('textbox').press('Enter');
   await expect(sale).toBeHidden();
+  await expect(page.locator('article:focus')).toBeVisible();
   await page.getByRole('checkbox', { name: 'Select all' }).click();
   await page.getByRole('toolbar').getByRole('button', { name: 'Approve' }).click();
   await expect(page.getByText('Nothing is waiting for you')).toBeVisible();
@@ -42,6 +43,12 @@ test('a command waits in its conversation across a restart, and a lasting approv
   const request = page.getByRole('article', { name: 'Errand' });
   await expect(request).toContainText('echo hello > out.txt');
   await expect.poll(async () => (await cairn.call('thread.get', { threadId })).running).toBe(false);
+  await open('#/today');
+  await page.getByRole('button', { name: 'Review' }).click();
+  await request.getByRole('link', { name: 'Errand' }).click();
+  await expect(page.getByRole('region', { name: 'Transcript' })).toBeVisible();
+  await expect(request).toContainText('in the conversation’s own folder');
+  await expectAccessible(page);
   await cairn.restart();
 
   await request.getByRole('button', { name: 'Approve for longer' }).click();

@@ -68,6 +68,29 @@ test('a card saves as it is typed, in every field', async ({ page, cairn, open }
   });
 });
 
+test('a repeat rule is typed in either language, and keeps to the card’s date', async ({
+  page,
+  cairn,
+  open,
+}) => {
+  const { key } = await cairn.call('card.add', { set: { title: 'Rent', due: '2099-01-31T09:00' } });
+  const stored = () => cairn.call('card.get', { key });
+  await open(`#/tasks?card=${key}`);
+  async function repeat(typed: string, recurrence: string) {
+    await button(page, /^Repeat/).click();
+    await field(page, 'Another rule').fill(typed);
+    await page.keyboard.press('Enter');
+    await expect(field(page, 'Another rule')).toBeHidden();
+    await expect.poll(stored).toMatchObject({ recurrence });
+    return (await stored()).due;
+  }
+  expect(await repeat('每月', 'monthly on 31')).toBe('2099-01-31T09:00');
+  expect(await repeat('every week', 'weekly')).toBe('2099-01-31T09:00');
+  await repeat('0 9 * * 1', '0 9 * * 1');
+  const monday = new Date(await repeat('每周一', 'weekly'));
+  expect([monday.getDay(), monday.getHours()]).toEqual([1, 9]);
+});
+
 test('edits to different fields both win, and a conflict shows both texts', async ({ page, cairn, open }) => {
   const { key } = await cairn.call('card.add', { set: { title: 'Trip', notes: 'First' } });
   const stored = () => cairn.call('card.get', { key });

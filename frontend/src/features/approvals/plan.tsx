@@ -1,5 +1,5 @@
 import type { Card } from '@/api';
-import { formatNumber } from '@/i18n';
+import { formatNumber, formatRecurrence } from '@/i18n';
 import type { ReactNode } from 'react';
 import { ExactText } from './exact-text';
 import { t } from './strings';
@@ -20,7 +20,7 @@ export function Plan({ card, folder }: { card: Card; folder: string }) {
       card.allowedCommands.length > 0 && <ExactText>{card.allowedCommands.join('\n')}</ExactText>,
     ],
     [t('budget'), card.tokenBudget > 0 && formatNumber(card.tokenBudget)],
-    [t('repeats'), card.recurrence],
+    [t('repeats'), formatRecurrence(card.recurrence)],
     [t('notes'), card.notes],
     [t('source'), card.source],
   ];

@@ -1,8 +1,9 @@
+import { formatRecurrence } from '@/i18n';
 import { cn } from '@/ui';
 import { Bot, Calendar, Hourglass, ListChecks, MessageSquare, Repeat, type LucideIcon } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { isOpen, type Summary } from './card';
-import { formatDue, formatRecurrence, useToday } from './due';
+import { formatDue, useToday } from './due';
 import { priorityLooks } from './looks';
 import { t } from './strings';
 import type { Layout } from './use-board-control';

@@ -1,6 +1,7 @@
 import { Button, IconButton, LoadError, Notice, SidePanel, useRoute } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
 import { Archive, Check, CircleEllipsis, FolderInput, Trash2 } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import type { Card } from './card';
 import { CardBody } from './card-body';
 import { cardQuery } from './card-cache';
@@ -74,7 +75,8 @@ function Editor({ card }: { card: Card }) {
 /** What the card is waiting for the person to do, if anything. */
 function Decision({ form: { card, save } }: { form: CardForm }) {
   const actions = useCardActions();
-  function decide(status: 'ready' | 'rejected') {
+  function decide(status: 'ready' | 'rejected', { currentTarget }: MouseEvent) {
+    currentTarget.closest<HTMLElement>('[role=dialog]')?.focus(); // The button is about to go.
     void save(); // What is approved is what the person sees.
     actions.edit([card], { status });
   }
@@ -97,8 +99,8 @@ function Decision({ form: { card, save } }: { form: CardForm }) {
     <div className="sticky top-0 z-20 flex items-center gap-2 border-b bg-sunken py-2 pr-3 pl-6">
       <CircleEllipsis className="size-3.5 stroke-2 text-status-awaiting-approval" />
       <p className="flex-1">{t('awaitsYou')}</p>
-      <Button onClick={() => decide('rejected')}>{t('reject')}</Button>
-      <Button variant="primary" icon={Check} onClick={() => decide('ready')}>
+      <Button onClick={(event) => decide('rejected', event)}>{t('reject')}</Button>
+      <Button variant="primary" icon={Check} onClick={(event) => decide('ready', event)}>
         {t('approve')}
       </Button>
     </div>

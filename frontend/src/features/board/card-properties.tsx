@@ -47,7 +47,7 @@ export function CardProperties({ form }: { form: CardForm }) {
       </Property>
       <Due field={field('due')} />
       <Property label={t('recurrence')} field={recurrence}>
-        <RecurrencePicker field={recurrence} />
+        <RecurrencePicker field={recurrence} due={field('due')} />
       </Property>
       <Choice label={t('agent')} field={agent} options={orNone(t('unassigned'), useAgents(agent.value))} />
       <Choice label={t('approvalMode')} field={field('approvalMode')} options={approvalOptions()} />

@@ -32,7 +32,7 @@ export function Columns({ control }: { control: BoardControl }) {
             data-target={control.carry.slot?.lane === lane.id ? '' : undefined}
             className={cn(
               'flex flex-col rounded-xl bg-sunken transition data-target:bg-accent/8',
-              folded ? 'w-9 shrink-0' : 'max-w-80 min-w-45 flex-1',
+              folded ? 'w-7 shrink-0 lg:w-9' : 'max-w-80 min-w-42 flex-1 lg:min-w-45',
             )}
           >
             {folded ? <Strip lane={lane} control={control} /> : <Column lane={lane} control={control} />}

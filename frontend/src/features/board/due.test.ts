@@ -1,9 +1,7 @@
-import { setLanguage } from '@/i18n';
 import { afterEach, expect, test, vi } from 'vitest';
-import { addDays, formatDue, formatRecurrence } from './due';
+import { addDays, formatDue } from './due';
 
 afterEach(() => {
-  setLanguage('en');
   vi.unstubAllEnvs();
 });
 
@@ -17,15 +15,9 @@ test.each(['Europe/Berlin', 'Pacific/Kiritimati', 'America/Santiago'])(
   },
 );
 
-test.each([
-  ['daily', 'Daily', '每天'],
-  ['weekdays', 'Every weekday', '每个工作日'],
-  ['every 3 days', 'Every 3 days', '每 3 天'],
-  ['monthly on 31', 'Monthly on day 31', '每月 31 日'],
-  ['yearly on 29', 'Yearly', '每年'],
-  ['0 9 * * 1', '0 9 * * 1', '0 9 * * 1'],
-])('the rule %s is said in words', (rule, english, chinese) => {
-  expect(formatRecurrence(rule)).toBe(english);
-  setLanguage('zh-CN');
-  expect(formatRecurrence(rule)).toBe(chinese);
+test('only the six days ahead go by their weekday, so that no name means two dates', () => {
+  const said = ['2026-12-22', '2026-12-27', '2026-12-31', '2027-01-01'].map((due) =>
+    formatDue(due, '2026-12-25'),
+  );
+  expect(said).toEqual([expect.stringMatching(/^Dec 22/), 'Sun', 'Thu', expect.stringMatching(/^Jan 1/)]);
 });

@@ -18,7 +18,7 @@ export const useToday = () => useSyncExternalStore(everyMinute, () => dayOf(new 
 
 export const addDays = (day: string, days: number) => dayOf(new Date(`${day}T12:00`), days);
 
-/** Today, Tomorrow 9:00 AM, Oct 20 */
+/** Today, Tomorrow 9:00 AM, Wed for the coming week, Oct 20 */
 export function formatDue(due: string, today: string): string {
   const [day = '', time] = due.split('T');
   const named = {
@@ -27,16 +27,9 @@ export function formatDue(due: string, today: string): string {
     [addDays(today, 1)]: t('tomorrow'),
   };
   const clock = time && new Date(due).toLocaleTimeString(currentLanguage(), { timeStyle: 'short' });
-  return [named[day] ?? formatDate(day), clock].filter(Boolean).join(' ');
-}
-
-/** Says a recurrence rule in words. A cron line stays as it is. */
-export function formatRecurrence(rule: string): string {
-  if (rule === 'weekdays') return t('everyWeekday');
-  const parts = /^(?:every (\d+) )?(dai|day|week|month|year)(?:ly|s)(?: on (\d+))?$/.exec(rule);
-  if (!parts) return rule;
-  const [, number, stem = '', day] = parts;
-  const unit = stem === 'week' || stem === 'month' || stem === 'year' ? stem : 'day';
-  const every = number ? t(`every_${unit}`, { number }) : t(`each_${unit}`);
-  return day && unit === 'month' ? t('onDay', { every, day }) : every;
+  const weekday =
+    day > today && day < addDays(today, 7)
+      ? new Date(`${day}T12:00`).toLocaleDateString(currentLanguage(), { weekday: 'short' })
+      : undefined;
+  return [named[day] ?? weekday ?? formatDate(day), clock].filter(Boolean).join(' ');
 }

@@ -10,6 +10,7 @@ import { useToday } from './due';
 import type { Look } from './looks';
 import { t } from './strings';
 import { loadState, useCards, type Lane } from './use-lanes';
+import { WaitingActions } from './waiting-actions';
 
 const byUrgency = (a: Summary, b: Summary) => a.due.localeCompare(b.due) || b.priority - a.priority;
 
@@ -63,6 +64,7 @@ export function TodayScreen() {
         </span>
       </ScreenHeader>
       <Composer boardId={userTasks} due={today} />
+      <WaitingActions />
       <BoardView
         layout="rows"
         board={useTodayLanes(today)}

@@ -1,6 +1,7 @@
+import { formatRecurrence } from '@/i18n';
 import { Badge } from '@/ui';
 import { Calendar, ChevronsUp, Layers, Repeat, Tag, X, type LucideIcon } from 'lucide-react';
-import { formatDue, formatRecurrence, useToday } from './due';
+import { formatDue, useToday } from './due';
 import { priorityLooks } from './looks';
 import { t } from './strings';
 import type { Reading } from './use-quick-add';

@@ -1,0 +1,18 @@
+import { afterEach, expect, test } from 'vitest';
+import { setLanguage } from './language';
+import { formatRecurrence } from './recurrence';
+
+afterEach(() => setLanguage('en'));
+
+test.each([
+  ['daily', 'Daily', '每天'],
+  ['weekdays', 'Every weekday', '每个工作日'],
+  ['every 3 days', 'Every 3 days', '每 3 天'],
+  ['monthly on 31', 'Monthly on day 31', '每月 31 日'],
+  ['yearly on 29', 'Yearly', '每年'],
+  ['0 9 * * 1', '0 9 * * 1', '0 9 * * 1'],
+])('the rule %s is said in words', (rule, english, chinese) => {
+  expect(formatRecurrence(rule)).toBe(english);
+  setLanguage('zh-CN');
+  expect(formatRecurrence(rule)).toBe(chinese);
+});
