@@ -21,7 +21,7 @@ import (
 func TestEveryLimitIsRefusedCheaply(t *testing.T) {
 	w := coretest.Open(t)
 	talk := coretest.Get[thread.Thread](w, "thread.create", `{}`).ID
-	w.Do("card.add", `{"set":{"title":"Kept"}}`)
+	w.Do("card.add", `{"set":{"title":"At the limits","notes":"`+strings.Repeat("{", 1<<20)+`"}}`)
 	title, text := `"`+strings.Repeat("题", 1001)+`"`, `"`+strings.Repeat("x", 1<<20+1)+`"`
 	many := func(item string) string { return "[" + strings.Repeat(item+",", 200) + item + "]" }
 	edit := func(field, value string) string { return fmt.Sprintf(`{"id":"c1","set":{%q:%s}}`, field, value) }
@@ -35,6 +35,7 @@ func TestEveryLimitIsRefusedCheaply(t *testing.T) {
 		{"thread.rename", `{"threadId":"` + talk + `","title":` + title + `}`, "1,000 characters"},
 		{"card.edit", edit("plan", many(`"Step"`)), "200"},
 		{"card.edit", edit("criteria", many(`{"text":"Holds"}`)), "200"},
+		{"card.edit", edit("criteria", "["+strings.Repeat("{},", 2_000_000)+"{}]"), "100,000 objects"},
 		{"card.edit", edit("plan", "["+text+"]"), "1 MiB"},
 		{"card.edit", edit("criteria", `[{"text":`+text+`}]`), "1 MiB"},
 		{"card.move", `{"id":"c1","status":"blocked","reason":` + text + `}`, "1 MiB"},

@@ -26,6 +26,9 @@ func Decode(params json.RawMessage, in any) error {
 	if len(bytes.TrimSpace(params)) == 0 {
 		params = json.RawMessage("{}")
 	}
+	if hasTooManyObjects(params) {
+		return fault.New(fault.Limit, "A request holds at most 100,000 objects. Send fewer at a time.")
+	}
 	var given map[string]json.RawMessage
 	if err := json.Unmarshal(params, &given); err != nil {
 		return fault.New(fault.Invalid, "The parameters must be one JSON object.").Because(err)
@@ -39,6 +42,25 @@ func Decode(params json.RawMessage, in any) error {
 		}
 	}
 	return nil
+}
+
+// hasTooManyObjects guards memory: each {} of three bytes would become a whole struct.
+func hasTooManyObjects(data json.RawMessage) bool {
+	const most = 100_000
+	if bytes.Count(data, []byte("{")) <= most {
+		return false
+	}
+	tokens := jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowInvalidUTF8(true))
+	for objects := 0; objects <= most; {
+		token, err := tokens.ReadToken()
+		if err != nil {
+			return false // The end, or a mistake that decoding will name.
+		}
+		if token.Kind() == '{' {
+			objects++
+		}
+	}
+	return true
 }
 
 func decodeStrictly(data json.RawMessage, into any) error {

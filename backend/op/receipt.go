@@ -2,19 +2,15 @@ package op
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 
 	"github.com/cairn-app/cairn/backend/store"
 )
 
 // keptReceipts is far more writes than fit in the seconds for which a client retries.
 const keptReceipts = 10_000
-
-type receipt struct {
-	Seq       int64 `gorm:"primaryKey"`
-	RequestID string
-	Result    []byte
-}
 
 type requestIDKey struct{}
 
@@ -33,17 +29,17 @@ func once(tx *store.Tx, requestID string, apply func() (json.RawMessage, error))
 	if requestID == "" {
 		return apply()
 	}
-	var kept receipt
-	if err := tx.Take(&kept, "request_id = ?", requestID).Error; !store.IsMissing(err) {
-		return kept.Result, err
+	// Plain SQL, since every write from another process pays for these three statements.
+	var kept []byte
+	if err := tx.Raw("SELECT result FROM receipts WHERE request_id = ?", requestID).Row().Scan(&kept); !errors.Is(err, sql.ErrNoRows) {
+		return kept, err
 	}
 	result, err := apply()
 	if err != nil {
 		return nil, err
 	}
-	kept = receipt{RequestID: requestID, Result: result}
-	if err := tx.Create(&kept).Error; err != nil {
+	if err := tx.InsertRows("INSERT INTO receipts (request_id, result)", 2, []any{requestID, []byte(result)}); err != nil {
 		return nil, err
 	}
-	return result, tx.Delete(&receipt{}, "seq <= ?", kept.Seq-keptReceipts).Error
+	return result, tx.Exec("DELETE FROM receipts WHERE seq <= last_insert_rowid() - ?", keptReceipts).Error
 }

@@ -92,7 +92,7 @@ func (db *DB) transact(ctx context.Context, orm *gorm.DB, fn func(*Tx) error) (*
 
 // react goes by index because a reaction may emit further events.
 func (db *DB) react(tx *Tx) error {
-	for i := 0; i < len(tx.events); i++ {
+	for i := 0; i < len(tx.events); i++ { //nolint:intrange // The length grows.
 		for _, reaction := range db.reactions[tx.events[i].Name] {
 			if err := reaction(tx, tx.events[i]); err != nil {
 				return err

@@ -10,7 +10,7 @@ const servers = {
   large: new CairnServer(process.env.LARGE_WORKSPACE ?? ''),
 };
 const screens = {
-  board: { route: '#/tasks', selector: '[data-card]', text: 'Review part 1 ' },
+  board: { route: '#/tasks', selector: '[data-card]', text: 'Review part 1 of' },
   thread: { route: '#/thread/long', selector: '[data-index]', text: 'The end' },
 };
 type Screen = typeof screens.board;
