@@ -11,7 +11,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { describe } from './describe';
-import type { Batch } from './sittings';
+import { headline, type Batch } from './sittings';
 import { t } from './strings';
 import type { Change } from './use-history';
 import { useUndo } from './use-undo-shortcuts';
@@ -37,7 +37,7 @@ const places: Record<string, (id: string) => string | Promise<string>> = {
 };
 
 export function ChangeRow({ batch }: { batch: Batch }) {
-  const change = batch.at(-1) ?? batch[0]; // The first of a transaction caused the others.
+  const change = headline(batch);
   const { entity, entityId, label, after, undone, reverts } = change;
   const Icon = reverts > 0 ? Undo2 : (icons[entity] ?? Dot);
   const place = places[entity];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toSittings } from './sittings';
+import { headline, toSittings } from './sittings';
 import type { Change } from './use-history';
 
 const minute = 60_000;
@@ -35,4 +35,10 @@ test('a long break or another actor starts a new sitting, and a batch stays toge
     change(1, { actorKind: 'system' }),
   ];
   expect(shape(changes)).toEqual([[[91, 90], [70]], [[2]], [[1]]]);
+});
+
+test('finishing a recurring card is told as the move, not as its next copy', () => {
+  const finished = change(2, { action: 'moved', entityId: '7' });
+  expect(headline([finished, change(1, { action: 'added', entityId: '8' })])).toBe(finished);
+  expect(headline([finished, change(1, { action: 'added', entityId: '7' })]).action).toBe('added');
 });

@@ -31,3 +31,11 @@ export function toSittings(changes: Change[]): Sitting[] {
   }
   return sittings;
 }
+
+/** The change that a transaction is told by: its first, which caused the others. */
+export function headline(batch: Batch): Change {
+  const first = batch.at(-1) ?? batch[0];
+  if (first.action !== 'added') return first;
+  // A run's conversation, or a recurring card's next copy, is recorded before the move that it comes with.
+  return batch.findLast(({ action, entityId }) => action === 'moved' && entityId !== first.entityId) ?? first;
+}

@@ -41,7 +41,7 @@ export const t = defineStrings(
     idleFor: '闲置时长',
     idleForHint: '例如 10m 或 1h30m。',
     reflection: '反思',
-    schedule: '计划',
+    schedule: '定时',
     scheduleHint: '在你首次手动反思之后开始。没有新内容时不会发送任何请求。',
     off: '关闭',
     daily: '每天 9:00',

@@ -44,10 +44,12 @@ export function GoalBar({ thread, goal }: GoalProps) {
         <GoalControls thread={thread} goal={goal} />
       </div>
       <div className="flex flex-wrap items-center gap-x-3 py-1 text-xs text-muted">
-        <Spend goal={goal} />
-        {goal.budgetByAgent && <span>{t('setByAgent')}</span>}
+        <div className="mr-auto flex flex-wrap items-center gap-x-3">
+          <Spend goal={goal} />
+          {goal.budgetByAgent && <span>{t('setByAgent')}</span>}
+        </div>
         {why && (
-          <span role="status" title={why} className="ml-auto min-w-0 truncate pr-1.5">
+          <span role="status" title={why} className="min-w-0 truncate pr-1.5">
             {why}
           </span>
         )}

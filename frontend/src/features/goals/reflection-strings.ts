@@ -53,7 +53,7 @@ export const t = defineStrings(
     sentGoals: '你的目标',
     sentMessages_other: '你写的 {{count}} 条消息',
     sentMemories_other: '{{count}} 条笔记、总结和已完成的卡片',
-    thenScheduled: '此后它还会按计划运行，你可以在设置中修改或关闭。',
+    thenScheduled: '此后它还会定时运行，你可以在设置中修改或关闭。',
     context: '还有什么需要它了解的？（可选）',
     next: '下次：{{time}}',
     add: '已添加',

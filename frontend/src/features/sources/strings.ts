@@ -88,7 +88,7 @@ export const t = defineStrings(
     any: '不限',
     server: 'Enterprise 地址',
     token: '令牌',
-    tokenHint: '用于私有仓库。保存在系统密钥环中，每个服务器一个。',
+    tokenHint: '用于私有仓库。保存在系统钥匙串中，每个服务器一个。',
     optional: '可选',
     unchanged: '保持不变',
     holdToken: '仅保留到 Cairn 退出',
