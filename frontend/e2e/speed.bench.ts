@@ -91,7 +91,7 @@ test('dragging a card', async ({ page }) => {
   await reportFrames('Drag', page, async (step) => {
     const share = step / 119;
     if (share === 0) await page.mouse.down();
-    const x = from.x + from.width / 2 + share * (to.x - from.x);
+    const x = (1 - share) * (from.x + from.width / 2) + share * (to.x + to.width / 2);
     await page.mouse.move(x, from.y + 300 * Math.sin(share * Math.PI));
     if (share === 1) await page.mouse.up();
   });
