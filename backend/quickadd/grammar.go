@@ -27,6 +27,7 @@ const (
 	month     = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
 	ordinal   = `(\d{1,2})(?:st|nd|rd|th)?`
 	due       = `(?:(?:due|by|on) )?`
+	zhBy      = `(?:之前|以前)?` // Not a bare 前, which also starts words such as 前端.
 )
 
 // grammar is in the order tried, longer phrases first. 3/4 is absent: it could be either of two days.
@@ -52,23 +53,23 @@ var grammar = sync.OnceValue(func() []pattern {
 		}),
 
 		p(kindDate, due+`(\d{4})[-/](\d{1,2})[-/](\d{1,2})`, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
-		p(kindDate, `(?:(\d{4})年)?(\d{1,2})月(\d{1,2})[号日]`, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
+		p(kindDate, `(?:(\d{4})年)?(\d{1,2})月(\d{1,2})[号日]`+zhBy, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
 		p(kindDate, due+month+` `+ordinal+`(?:,? (20\d\d))?`, func(r *Reading, g []string) bool { return r.onDate(g[3], monthNumber(g[1]), g[2]) }),
 		p(kindDate, due+ordinal+` `+month+`(?: (20\d\d))?`, func(r *Reading, g []string) bool { return r.onDate(g[3], monthNumber(g[2]), g[1]) }),
-		p(kindDate, due+`(day after tomorrow|today|tonight|tomorrow|大后天|后天|明天|今天)`, func(r *Reading, g []string) bool {
+		p(kindDate, due+`(day after tomorrow|today|tonight|tomorrow|大后天|后天|明天|今天)`+zhBy, func(r *Reading, g []string) bool {
 			return r.inDays(map[string]int{"tomorrow": 1, "明天": 1, "day after tomorrow": 2, "后天": 2, "大后天": 3}[g[1]])
 		}),
 		p(kindDate, `in (\d{1,3}) (day|week)s?`, (*Reading).inPeriod),
 		p(kindDate, `(\d{1,3})(天|周)后`, (*Reading).inPeriod),
 		p(kindDate, due+`(?:(next|this|last) )?`+weekday, (*Reading).onWeekday),
-		p(kindDate, `(下下|下|本|这|上)?个?`+zhWeekday, (*Reading).onWeekday),
+		p(kindDate, `(下下|下|本|这|上)?个?`+zhWeekday+zhBy, (*Reading).onWeekday),
 		p(kindDate, `next week`, func(r *Reading, _ []string) bool { return r.onWeekday([]string{"", "next", "monday"}) }),
 
 		p(kindTime, `(?:at )?(\d{1,2})(?::(\d\d))? ?(am|pm)`, func(r *Reading, g []string) bool { return r.atTime(g[3], g[1], g[2]) }),
-		p(kindTime, `(上午|早上|下午|晚上) ?(\d{1,2})[点:：](半|\d{1,2})?分?`, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
+		p(kindTime, `(上午|早上|下午|晚上) ?(\d{1,2})[点:：](半|\d{1,2})?分?`+zhBy, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
 		p(kindTime, `(?:at (\d{1,2})|(\d\d)):(\d\d)`, func(r *Reading, g []string) bool { return r.atTime("", g[1]+g[2], g[3]) }),
 		// A bare 3点 could be morning or afternoon, or three points.
-		p(kindTime, `(\d{1,2})点(半|\d{1,2})?分?`, func(r *Reading, g []string) bool {
+		p(kindTime, `(\d{1,2})点(半|\d{1,2})?分?`+zhBy, func(r *Reading, g []string) bool {
 			return number(g[1]) >= 7 && (r.has(kindDate) || r.has(kindRecurrence)) && r.atTime("", g[1], g[2])
 		}),
 	}
