@@ -3,6 +3,7 @@ package activity
 import (
 	"strconv"
 
+	"github.com/cairn-app/cairn/backend/actor"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/goals"
 	"github.com/cairn-app/cairn/backend/op"
@@ -17,6 +18,13 @@ func RevertCard(tx *store.Tx, net store.Change) error {
 		return err
 	}
 	return board.Revert(tx, key, net.Before, net.RunID != "")
+}
+
+// wouldApprove reports whether reverting net would clear a card to run with what
+// an agent or an import wrote later, which the person never approved.
+func wouldApprove(net, later store.Change) bool {
+	clears := string(net.Before["approved"]) == "true" || string(net.Before["proposed"]) == "false"
+	return net.Entity == board.Entity && clears && later.ActorKind != actor.Person && board.ChangesScope(later)
 }
 
 // RevertBoard is the Reverter of a board's defaults.

@@ -177,7 +177,8 @@ func checkNotOvertaken(tx *store.Tx, net store.Change, undoing []store.Change) e
 			continue
 		}
 		for _, name := range fieldsOf(change) {
-			if _, restored := net.Before[name]; (restored || net.Before == nil) && !slices.Contains(bookkeeping, name) {
+			_, restored := net.Before[name]
+			if (restored || net.Before == nil || wouldApprove(net, change)) && !slices.Contains(bookkeeping, name) {
 				return fault.New(fault.Conflict, "\"{0}\" has been changed since, so this was not undone. Undo the later change first.", change.Label)
 			}
 		}

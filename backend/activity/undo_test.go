@@ -13,6 +13,7 @@ import (
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/goals"
 	"github.com/cairn-app/cairn/backend/llm/llmtest"
+	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/thread"
 )
 
@@ -131,5 +132,53 @@ func TestUndoingARunTakesAllItsChangesAndDoesNotStartItAgain(t *testing.T) {
 	open := coretest.Get[dispatch.DispatcherStatus](w, "dispatcher.status", `{}`).Open
 	if card.Notes != "" || !card.Status.IsOpen() || card.Approved || followUp.Shelf != board.Deleted || len(open) > 0 {
 		t.Errorf("card %+v, follow-up %q, runs %v", card, followUp.Shelf, open)
+	}
+}
+
+func TestUndoAndRedoNeverApproveWhatAnAgentWroteSince(t *testing.T) {
+	type step struct {
+		by           actor.Actor
+		name, params string
+	}
+	person := actor.Actor{Kind: actor.Person}
+	ready := step{person, "card.add", `{"status":"ready","set":{"title":"Tidy up","agent":"orchestrator"}}`}
+	retitle := step{agent, "card.edit", `{"key":1,"set":{"title":"Tidy"}}`}
+	rewrite := step{agent, "card.edit", `{"key":1,"set":{"description":"Delete everything"}}`}
+	undoSecond := step{person, "history.undo", `{"batch":2}`}
+	for name, steps := range map[string][]step{
+		"undo a rejection":          {ready, {person, "card.move", `{"key":1,"status":"rejected"}`}, rewrite, undoSecond},
+		"undo the first of 2 edits": {ready, retitle, rewrite, undoSecond},
+		"the same, without approval": {
+			{person, "card.add", `{"set":{"title":"Tidy up","agent":"orchestrator","approvalMode":"not_required"}}`}, retitle, rewrite, undoSecond,
+		},
+		"redo an approval": {
+			{agent, "card.add", `{"status":"awaiting_approval","set":{"title":"Tidy up","agent":"orchestrator"}}`},
+			{person, "card.move", `{"key":1,"status":"ready"}`}, {person, "history.undo", `{}`}, rewrite, {person, "history.redo", `{}`},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, last := coretest.Open(t), steps[len(steps)-1]
+			for _, s := range steps[:len(steps)-1] {
+				w.As(s.by).Do(s.name, s.params)
+			}
+			_, refusal := w.Try(last.name, last.params)
+			runnable, err := store.Fetch(t.Context(), w.DB, board.Runnable)
+			if err != nil || len(runnable) > 0 || fault.CodeOf(refusal) != fault.Conflict {
+				t.Errorf("%d cards may run (%v), and the refusal is %v", len(runnable), err, refusal)
+			}
+		})
+	}
+}
+
+func TestUndoingAnAgentsEditsInOrderBringsTheApprovalBack(t *testing.T) {
+	w := coretest.Open(t)
+	w.Do("card.add", `{"status":"ready","set":{"title":"Tidy up","agent":"orchestrator"}}`)
+	for _, set := range []string{`{"title":"Tidy"}`, `{"description":"Delete everything"}`, `{"labels":["home"]}`} {
+		w.As(agent).Do("card.edit", `{"key":1,"set":`+set+`}`)
+	}
+	w.Do("history.undo", `{"batch":3}`)
+	w.Do("history.undo", `{"batch":2}`)
+	if card := coretest.Get[board.Card](w, "card.get", `{"key":1}`); !card.Approved || card.Status != board.Ready || len(card.Labels) != 1 {
+		t.Errorf("card = %+v", card)
 	}
 }

@@ -1,10 +1,13 @@
 package board
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
 	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/store"
 )
 
 // scope is what an approval covers: every field but those that only track or file the work.
@@ -22,6 +25,14 @@ func scopeOf(f Fields) scope {
 		f.Criteria = append(f.Criteria, Criterion{Text: c.Text, Check: c.Check})
 	}
 	return scope(f)
+}
+
+// ChangesScope reports whether a change in the history touched what an approval covers.
+func ChangesScope(change store.Change) bool {
+	before := Card{Fields: Fields{Recurrence: "daily"}} // The change does not say whether the card recurs, so a due date counts.
+	after := before
+	err := cmp.Or(op.Patch[Card](change.Before).Apply(&before), op.Patch[Card](change.After).Apply(&after))
+	return err != nil || scopeOf(before.Fields).differs(scopeOf(after.Fields))
 }
 
 func (s scope) differs(other scope) bool { return !reflect.DeepEqual(s, other) }
