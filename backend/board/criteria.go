@@ -105,9 +105,9 @@ func errProtectedCriterion(c Criterion) error {
 	return fault.New(fault.Forbidden, "The criterion \"{0}\" and its check are the person's. Keep them exactly as they are, or ask the person to change them.", c.Text)
 }
 
-func (f *Fields) approveChecks(approved bool) {
+func (f *Fields) approveChecks() {
 	for i := range f.Criteria {
-		f.Criteria[i].CheckApproved = approved && f.Criteria[i].Check != ""
+		f.Criteria[i].CheckApproved = f.Criteria[i].Check != ""
 	}
 }
 

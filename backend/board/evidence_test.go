@@ -132,3 +132,13 @@ func randomAgentCall(w *world, random *rand.Rand, card board.Card) {
 	_ = w.edit(by, card.Key, pick(random, obj{"criteria": forged}, obj{"criteria": forged[1:]}, obj{"approvalMode": "not_required"},
 		obj{"title": pick(random, "A", "B")}, obj{"plan": []string{"x"}}, obj{"approved": true}))
 }
+
+func TestAnAgentCannotShedThePersonsCheckByWayOfTheFolder(t *testing.T) {
+	w := newWorld(t)
+	card := w.add(person, obj{"title": "Gate", "criteria": []obj{{"text": "It latches", "check": "false"}}})
+	_ = w.edit(agent, card.Key, obj{"folder": "/elsewhere"})
+	_ = w.edit(agent, card.Key, obj{"folder": "", "criteria": []obj{{"text": "It latches"}}})
+	if err := w.move(agent, card.Key, board.Done, board.Proof{Criterion: 1, Evidence: "Trust me"}); fault.CodeOf(err) != fault.NeedsEvidence {
+		t.Errorf("got %v, and the criteria are %+v", err, w.get(card.Key).Criteria)
+	}
+}

@@ -55,8 +55,9 @@ func (c *change) applyEditRules() error {
 	if !was.differs(is) {
 		return nil
 	}
-	if was.Folder != is.Folder {
-		c.after.approveChecks(false) // The same command means something else in another folder.
+	// The same command means something else in another folder, and one that lost its approval could be removed.
+	if i := slices.IndexFunc(c.before.Criteria, func(c Criterion) bool { return c.CheckApproved }); i >= 0 && was.Folder != is.Folder {
+		return fault.New(fault.Forbidden, "The check of criterion {0} was approved for the card's present folder. Only the person can change the folder.", i+1)
 	}
 	c.after.Approved, c.after.Proposed = false, true
 	nowBarred := c.before.Status == InProgress && c.after.ApprovalMode == Required

@@ -46,7 +46,7 @@ func (c *change) applyTransition() error {
 
 func approve(card *Card) {
 	card.Approved, card.Proposed = true, false
-	card.approveChecks(true)
+	card.approveChecks()
 }
 
 func withdrawApproval(card *Card) { card.Approved = false }
