@@ -33,6 +33,9 @@ func (a Actor) IsPerson() bool { return a.Kind == Person }
 // IsAgent reports whether the agent's rules apply. An unknown kind gets them, as the strictest.
 func (a Actor) IsAgent() bool { return a.Kind != Person && a.Kind != System }
 
+// RunPrefix starts the holder of every card's run.
+const RunPrefix = "run:"
+
 // OutsidePrefix starts the holder of every agent that calls from another process.
 const OutsidePrefix = "outside:"
 

@@ -152,3 +152,14 @@ func TestDependencyCyclesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestNobodyButThePersonChangesWhatARunIsDoing(t *testing.T) {
+	for _, by := range []actor.Actor{runner, another, importer} {
+		w := newWorld(t)
+		card := w.add(person, obj{"title": "Tidy", "approvalMode": "not_required", "allowedTools": []string{"file_read"}})
+		w.mustMove(runner, card.Key, board.InProgress)
+		if err := w.edit(by, card.Key, obj{"allowedTools": []string{}}); err != nil || w.get(card.Key).Status != board.AwaitingApproval {
+			t.Errorf("after an edit by %+v the card is %s (%v)", by, w.get(card.Key).Status, err)
+		}
+	}
+}

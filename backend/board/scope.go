@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/cairn-app/cairn/backend/actor"
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/store"
@@ -61,7 +63,7 @@ func (c *change) applyEditRules() error {
 	}
 	c.after.Approved, c.after.Proposed = false, true
 	nowBarred := c.before.Status == InProgress && c.after.ApprovalMode == Required
-	inRun := c.before.Status == InProgress && by.RunID != ""
+	inRun := strings.HasPrefix(c.before.Holder, actor.RunPrefix)
 	c.sentBack = c.after.Status.IsOpen() && (c.before.Approved || nowBarred || inRun)
 	return nil
 }
