@@ -52,7 +52,7 @@ func (c *change) isNew() bool { return c.before.Key == 0 }
 
 // commit is the only way in which a single card changes.
 func (c *change) commit() (Card, error) {
-	err := c.run(c.clean, c.cleanRecurrence, c.applyEditRules, c.applyProofs, c.applyTransition, c.checkLinks, c.recur, c.save)
+	err := c.run(c.clean, c.cleanRecurrence, c.applyEditRules, c.reopenCriteria, c.applyProofs, c.applyTransition, c.checkLinks, c.recur, c.save)
 	return *c.after, err
 }
 

@@ -74,6 +74,18 @@ func cardFitToCheck(tx *store.Tx, move Move) (Card, error) {
 	return card, nil
 }
 
+// reopenCriteria unticks what was proven when a done card is reopened, so that old
+// evidence, which stays to be read, cannot finish it a second time.
+func (c *change) reopenCriteria() error {
+	if c.before.Status != Done || c.after.Status == Done {
+		return nil
+	}
+	for i, criterion := range c.after.Criteria {
+		c.after.Criteria[i].Met = criterion.Met && criterion.Evidence == "" && criterion.Result == nil
+	}
+	return nil
+}
+
 func (c *change) applyProofs() error {
 	criteria := c.after.Criteria
 	for _, proof := range c.proofs {

@@ -142,3 +142,15 @@ func TestAnAgentCannotShedThePersonsCheckByWayOfTheFolder(t *testing.T) {
 		t.Errorf("got %v, and the criteria are %+v", err, w.get(card.Key).Criteria)
 	}
 }
+
+func TestAReopenedCardMustBeProvenAgain(t *testing.T) {
+	w := newWorld(t)
+	card := w.add(person, obj{"title": "Gate", "criteria": []obj{{"text": "It latches"}}})
+	proof := board.Proof{Criterion: 1, Evidence: "I tried it"}
+	w.mustMove(agent, card.Key, board.Done, proof)
+	w.mustMove(person, card.Key, board.Todo)
+	if err := w.move(agent, card.Key, board.Done); fault.CodeOf(err) != fault.NeedsEvidence || w.get(card.Key).Criteria[0].Evidence != proof.Evidence {
+		t.Errorf("got %v, and the criteria are %+v", err, w.get(card.Key).Criteria)
+	}
+	w.mustMove(agent, card.Key, board.Done, proof)
+}
