@@ -17,7 +17,8 @@ func RevertCard(tx *store.Tx, net store.Change) error {
 	if err != nil {
 		return err
 	}
-	return board.Revert(tx, key, net.Before, net.RunID != "")
+	_, claimed := net.After["runThreadId"] // The dispatcher starts a run in its own name.
+	return board.Revert(tx, key, net.Before, claimed || net.RunID != "")
 }
 
 // wouldApprove reports whether reverting net would clear a card to run with what
