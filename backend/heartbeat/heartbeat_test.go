@@ -268,3 +268,26 @@ func TestRunUntilDoneNeedsABudgetSurvivesACrashAndObeysStop(t *testing.T) {
 		a.WantEnd(id, thread.Stopped, 2)
 	})
 }
+
+func TestAnOutsideAgentsGoalGetsNoContinuationUntilThePersonTakesItUp(t *testing.T) {
+	run(t, true, func(t *testing.T, a *app) {
+		a.Model.Otherwise = func(llm.Request) Step { return Say("Done for now.") }
+		setGoal := func(by actor.Actor) {
+			err := a.DB.Write(actor.With(a.Ctx, by), func(tx *store.Tx) error {
+				if _, err := thread.Ensure(tx, thread.Thread{ID: "mcp-client"}); err != nil {
+					return err
+				}
+				_, err := thread.SetGoal(tx, thread.GoalDraft{ThreadID: "mcp-client", Objective: "Refactor"})
+				return err
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			idle(time.Hour)
+		}
+		setGoal(actor.Outside("client", "1", ""))
+		a.wantContinuations("mcp-client", 0)
+		setGoal(actor.Actor{Kind: actor.Person})
+		a.wantContinuations("mcp-client", 1)
+	})
+}

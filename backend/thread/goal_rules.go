@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/cairn-app/cairn/backend/actor"
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/store"
 )
@@ -36,6 +37,8 @@ func SetGoal(tx *store.Tx, draft GoalDraft) (*Goal, error) {
 		return nil, err
 	}
 	goal := Goal{ThreadID: draft.ThreadID, Status: Active, Account: uuid.NewString(), CreatedAt: tx.Now}
+	// An agent in another process pursues its own goal, and may not hand it to Cairn's unasked.
+	goal.ContinuationSuppressed = tx.Actor.RunID != "" || strings.HasPrefix(tx.Actor.Holder, actor.OutsidePrefix)
 	if before != nil {
 		goal = *before
 	}
