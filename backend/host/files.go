@@ -92,10 +92,20 @@ func loadTokens(dir string) (rpc.Tokens, error) {
 }
 
 func tokenFor(dir string, who actor.Actor) string {
-	if who.IsAgent() {
+	switch {
+	case who.IsAgent():
 		return readLine(dir, agentTokenFile)
+	case givenAgentToken(dir):
+		return readLine(dir, personTokenFile)
 	}
-	return cmp.Or(strings.TrimSpace(os.Getenv(tokenVariable)), readLine(dir, personTokenFile))
+	return cmp.Or(givenToken(), readLine(dir, personTokenFile))
+}
+
+func givenToken() string { return strings.TrimSpace(os.Getenv(tokenVariable)) }
+
+// givenAgentToken reports whether CAIRN_TOKEN holds the agents' token, which never stands for the person.
+func givenAgentToken(dir string) bool {
+	return givenToken() != "" && givenToken() == readLine(dir, agentTokenFile)
 }
 
 // Owner returns a client of the process that owns the workspace, if one has announced itself.

@@ -119,7 +119,7 @@ func (h *Host) serve(options Options, resident bool) error {
 		ReadHeaderTimeout: 10 * time.Second,
 		Handler: rpc.Server{
 			Caller: h.Core, Registry: h.Core.Ops, Bus: h.Core.DB.Bus, Tokens: tokens,
-			Assets: options.Assets, HostName: hostName, Resident: resident, Closing: h.closing,
+			Assets: options.Assets, HostName: hostName, Resident: resident, Damaged: h.Core.DB.IsDamaged, Closing: h.closing,
 		}.Handler(),
 	}
 	go func() {

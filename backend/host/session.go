@@ -34,6 +34,9 @@ type Session struct {
 
 // Call runs an operation as the context's actor. A retry across a change of owner is applied once.
 func (s *Session) Call(ctx context.Context, name string, params json.RawMessage) (result json.RawMessage, err error) {
+	if actor.From(ctx).IsPerson() && givenAgentToken(s.Dir) {
+		ctx = actor.With(ctx, actor.Outside("cli", "cli", ""))
+	}
 	err = s.reach(ctx,
 		func(own *Host) error {
 			result, err = own.Core.Call(ctx, name, params)

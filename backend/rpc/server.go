@@ -25,6 +25,7 @@ type Server struct {
 	Assets   fs.FS           // The interface; nil for none.
 	HostName string          // The name it listens on, accepted besides localhost and its own address.
 	Resident bool            // It is the app or `cairn serve`, not a command passing through.
+	Damaged  func() bool     // Whether the database refuses to be used; nil for never.
 	Closing  <-chan struct{} // Ends the event streams.
 }
 
@@ -43,7 +44,7 @@ func (s Server) Handler() http.Handler {
 	routes.HandleFunc("GET /events", s.authorized(s.serveEvents))
 	routes.HandleFunc("GET /schema", s.serveSchema)
 	routes.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
-		writeJSON(w, http.StatusOK, encode(Health{Healthy: true, Resident: s.Resident, Version: version.Number}))
+		writeJSON(w, http.StatusOK, encode(Health{Healthy: true, Degraded: s.Damaged != nil && s.Damaged(), Resident: s.Resident, Version: version.Number}))
 	})
 	routes.HandleFunc("OPTIONS /", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	routes.Handle("GET /", s.pages())
