@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cairn-app/cairn/backend/activity"
 	"github.com/cairn-app/cairn/backend/actor"
@@ -45,6 +46,26 @@ type Core struct {
 type worker struct {
 	name string
 	run  func(context.Context) error
+}
+
+// restartAfter spaces the attempts of a worker that fails, as on a full disk.
+const restartAfter = time.Minute
+
+func (w worker) keepRunning(ctx context.Context) {
+	for {
+		attempt, unsubscribe := context.WithCancel(actor.AsSystem(ctx, w.name))
+		err := w.run(attempt)
+		unsubscribe()
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		slog.ErrorContext(ctx, "background work failed", "worker", w.name, "error", err)
+		select {
+		case <-time.After(restartAfter):
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // Open opens the workspace in dir.
@@ -98,11 +119,7 @@ func (c *Core) Start(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	for _, w := range c.workers {
-		running.Go(func() {
-			if err := w.run(actor.AsSystem(ctx, w.name)); err != nil && ctx.Err() == nil {
-				slog.ErrorContext(ctx, "background work stopped", "worker", w.name, "error", err)
-			}
-		})
+		running.Go(func() { w.keepRunning(ctx) })
 	}
 	c.stop.Store(new(func() {
 		cancel()
