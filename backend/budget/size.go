@@ -77,7 +77,8 @@ func Clip(text string, tokens int) string {
 }
 
 func measure(req llm.Request, counted Counted, framing int, count func(string) int) int {
-	total, rest := 0, req.Messages
+	var total int
+	rest := req.Messages
 	if counted.Usage.Input > 0 && counted.Messages < len(rest) {
 		reply := measureMessage(rest[counted.Messages], count)
 		total = counted.Usage.Input + max(counted.Usage.Output, reply) + replyFraming

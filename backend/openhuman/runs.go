@@ -82,11 +82,12 @@ func runsOf(tx *store.Tx, in onThread) (runs []run, err error) {
 	if err := tx.Order("rowid").Find(&imported, "kind = ? AND thread_id = ?", kindRun, boardID).Error; err != nil {
 		return nil, err
 	}
-	runs = make([]run, len(imported))
-	for i, entry := range imported {
-		if err := json.Unmarshal([]byte(entry.Record), &runs[i]); err != nil {
+	for _, entry := range imported {
+		var wire run
+		if err := json.Unmarshal([]byte(entry.Record), &wire); err != nil {
 			return nil, err
 		}
+		runs = append(runs, wire)
 	}
 	var own []dispatch.Run
 	if err := tx.Order("seq").Find(&own, "board_id = ?", boardID).Error; err != nil {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -42,7 +41,7 @@ func NewReader(r io.Reader) io.Reader {
 // EncodeLike returns text in the encoding of original, with its byte order mark
 // if it had one, so that rewriting a file leaves its untouched lines identical.
 func EncodeLike(original []byte, text string) ([]byte, error) {
-	var like encoding.Encoding = unicode.UTF8
+	like := unicode.UTF8
 	switch {
 	case bytes.HasPrefix(original, []byte{0xEF, 0xBB, 0xBF}):
 		like = unicode.UTF8BOM

@@ -1,3 +1,5 @@
+// Package tools is what a model may call on goals, memory and boards, and the set of
+// tools of one turn. A tool only translates: the rules are the domain packages'.
 package tools
 
 import (
