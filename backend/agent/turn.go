@@ -116,6 +116,13 @@ func (t *turn) prepare() error {
 	}
 	t.tools = tools.NewSet(t.profile.Allow, registered, t.profile.Tools)
 	base := llm.Request{System: systemPrompt(t.profile.Instructions), Tools: t.tools.Declared(), CacheKey: t.threadID}
+	if err := t.loadHistory(base); err != nil || conversation.Kind == thread.KindRun {
+		return err
+	}
+	return t.suitBudget()
+}
+
+func (t *turn) loadHistory(base llm.Request) (err error) {
 	if t.history, err = newHistory(t.threadID, base, t.client.Model()); err != nil {
 		return err
 	}

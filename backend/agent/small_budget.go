@@ -1,0 +1,44 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn-app/cairn/backend/budget"
+	"github.com/cairn-app/cairn/backend/i18n"
+	"github.com/cairn-app/cairn/backend/llm"
+	"github.com/cairn-app/cairn/backend/store"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+// firstExchange is room for a briefing, a short message and its reply.
+const firstExchange = 2048
+
+const fewToolsPrompt = "\n- The token budget leaves you only the goal tools. If the work needs others, ask the person to raise it."
+
+// suitBudget offers only the goal tools when the whole budget could not cover a first
+// request with the rest. Until the server has counted them, tools are bounded by their
+// bytes, and sending fewer keeps that bound true where a guess at their tokens would not.
+func (t *turn) suitBudget() error {
+	goal, err := store.Fetch(t.ctx, t.runner.config.DB, func(tx *store.Tx) (*thread.Goal, error) { return thread.GoalOf(tx, t.threadID) })
+	if err != nil || goal == nil || goal.TokenBudget == nil || t.history.isCounted() {
+		return err
+	}
+	few := t.history.base
+	enough := budget.InputBound(few, budget.Counted{}) + firstExchange
+	few.System += fewToolsPrompt
+	few.Tools = slices.DeleteFunc(slices.Clone(few.Tools), func(tool llm.Tool) bool { return !strings.HasPrefix(tool.Name, "goal_") })
+	if *goal.TokenBudget >= enough || len(few.Tools) == len(t.history.base.Tools) {
+		return nil
+	}
+	if err := t.loadHistory(few); err != nil || t.history.isCounted() || *goal.TokenBudget < budget.InputBound(few, budget.Counted{}) {
+		return err // The person has been told before, or is about to hear that nothing fits.
+	}
+	return t.write(func(tx *store.Tx) error {
+		return thread.Notify(tx, t.threadID, t.origin, i18n.T(
+			"With a budget this small the agent can talk and keep its goal, but has no board, file or web tools. Raise it to {0} tokens to give it those.", enough))
+	})
+}
+
+// isCounted reports whether the server has counted a request with this prompt and these tools.
+func (h *history) isCounted() bool { return h.counted.Usage.Input > 0 }

@@ -1,0 +1,55 @@
+package core
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cairn-app/cairn/backend/llm/llmtest"
+	"github.com/cairn-app/cairn/backend/thread"
+)
+
+func (c *scriptedChat) setBudget(tokens int) {
+	chatCall[thread.GoalState](c, "thread.setBudget", map[string]any{"threadId": c.ThreadID, "tokenBudget": tokens})
+}
+
+func (c *scriptedChat) goal() *thread.Goal {
+	return chatCall[thread.GoalState](c, "thread.getGoal", c.Ref).Goal
+}
+
+func TestASmallBudgetIsAnsweredWithFewerToolsAndCannotBeRaisedByTheAgent(t *testing.T) {
+	c := startScriptedChat(t,
+		llmtest.Call("goal_set", `{"objective":"Plan a picnic","token_budget":1000000}`), llmtest.Say("Bread."), llmtest.Say("Cheese."), llmtest.Say("Added."))
+	c.setBudget(5000)
+	for _, text := range []string{"What shall I bring?", "And?"} {
+		if outcome, _ := c.say(text); outcome.Reason != thread.Finished {
+			t.Fatalf("%s: outcome = %+v", text, outcome.Text)
+		}
+	}
+	if goal := c.goal(); *goal.TokenBudget != 5000 || goal.TokensUsed != c.server.Billed() || goal.TokensUsed > 5000 {
+		t.Errorf("goal = %+v, billed %d", goal, c.server.Billed())
+	}
+	if transcript := string(chatCall[json.RawMessage](c, "thread.messages", c.Ref)); strings.Count(transcript, `"format":"With a budget this small`) != 1 {
+		t.Errorf("the person is not told exactly once: %s", transcript)
+	}
+	c.setBudget(50_000)
+	c.say("Put it on the board")
+	for i, request := range c.server.Requests() {
+		if names := request.ToolNames(); !slices.Contains(names, "goal_set") || slices.Contains(names, "todo_add") != (i == 3) {
+			t.Errorf("request %d offers %v", i+1, names)
+		}
+	}
+}
+
+func TestOverspendSendsTwoRequestsWithEveryTool(t *testing.T) {
+	c := startScriptedChat(t,
+		llmtest.Call("todo_add", `{"content":"One"}`).Costing(19_900, 100), llmtest.Call("todo_add", `{"content":"Two"}`).Costing(19_900, 100))
+	c.setBudget(50_000)
+	for _, text := range []string{"Go", "Go on"} {
+		outcome, _ := c.say(text)
+		if goal := c.goal(); outcome.Reason != thread.OutOfBudget || goal.Status != thread.BudgetLimited || goal.TokensUsed != 40_000 {
+			t.Errorf("%s: outcome %+v, goal %+v", text, outcome, goal)
+		}
+	}
+}
