@@ -60,11 +60,13 @@ var exitCodes = map[fault.Code]int{
 }
 
 // actorFromEnvironment reads any value but "person" as an agent, so that a typo gains no rights.
+// A process that names a run is an agent whatever else it says.
 func actorFromEnvironment() actor.Actor {
-	if kind := strings.TrimSpace(os.Getenv("CAIRN_ACTOR")); kind == "" || strings.EqualFold(kind, string(actor.Person)) {
+	kind, runID := strings.TrimSpace(os.Getenv("CAIRN_ACTOR")), os.Getenv("CAIRN_RUN")
+	if runID == "" && (kind == "" || strings.EqualFold(kind, string(actor.Person))) {
 		return actor.Actor{Kind: actor.Person}
 	}
-	return actor.Outside("cli", "cli", os.Getenv("CAIRN_RUN"))
+	return actor.Outside("cli", "cli", runID)
 }
 
 // Root returns the command tree, for its reference.
