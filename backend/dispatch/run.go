@@ -94,7 +94,7 @@ var (
 	Ended   = event.NewTopic[Run]("run/ended")
 )
 
-func (r Run) holder() string { return "run:" + r.ID }
+func (r Run) holder() string { return actor.RunPrefix + r.ID }
 
 func (r Run) actor() actor.Actor {
 	return actor.Actor{Kind: actor.Agent, Name: r.Agent, Holder: r.holder(), ThreadID: r.ThreadID, BoardID: r.BoardID, RunID: r.ID}

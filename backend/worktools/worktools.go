@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/cairn-app/cairn/backend/approval"
 	"github.com/cairn-app/cairn/backend/board"
@@ -46,7 +47,12 @@ type Place struct {
 
 // OwnFolder is where a conversation works when the person gave it no folder.
 func (k Kit) OwnFolder(threadID string) string {
-	return filepath.Join(k.Workspace, "files", url.PathEscape(threadID))
+	name := url.PathEscape(threadID)
+	// Clients choose ids, and these would name a folder that holds others' work.
+	if strings.Trim(name, ".") == "" || strings.EqualFold(name, "worktrees") {
+		name = "%" + name + "%"
+	}
+	return filepath.Join(k.Workspace, "files", name)
 }
 
 // Dir returns the place's folder, making a conversation's own on first use.
