@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-checksums() { find docs frontend/src -type f -exec cksum {} + | sort; }
+checksums() { find docs frontend/src backend/refgen -type f -exec cksum {} + | sort; }
 
 before=$(checksums)
 go run ./backend/cmd/gen

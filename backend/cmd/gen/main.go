@@ -3,12 +3,19 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"os"
+	"strings"
 
+	"github.com/cairn-app/cairn/backend/cli"
 	"github.com/cairn-app/cairn/backend/core"
+	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/refgen"
 	"github.com/cairn-app/cairn/backend/tsgen"
 )
+
+const surfaceFile = "backend/refgen/surface.txt"
 
 func main() {
 	if err := generate(); err != nil {
@@ -27,5 +34,35 @@ func generate() error {
 		return err
 	}
 	defer workspace.Close()
-	return os.WriteFile("frontend/src/api/api.gen.ts", []byte(tsgen.Generate(workspace.Ops)), 0o644)
+	description, err := op.Describe(workspace.Ops)
+	if err != nil {
+		return err
+	}
+	surface := refgen.SurfaceOf(description, cli.Root())
+	if err := checkCompatible(surface); err != nil {
+		return err
+	}
+	for path, text := range map[string]string{
+		"frontend/src/api/api.gen.ts": tsgen.Generate(workspace.Ops),
+		"docs/reference/rpc.md":       refgen.RPC(description),
+		"docs/reference/tools.md":     refgen.Tools(description),
+		"docs/reference/cli.md":       refgen.CLI(cli.Root()),
+		surfaceFile:                   surface.String(),
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkCompatible(surface refgen.Surface) error {
+	released, err := os.ReadFile(surfaceFile)
+	if err != nil {
+		return err
+	}
+	if breaks := surface.Breaks(refgen.ParseSurface(string(released))); breaks != nil {
+		return fmt.Errorf("these changes would break programs written against %s:\n%s", surfaceFile, strings.Join(breaks, "\n"))
+	}
+	return nil
 }
