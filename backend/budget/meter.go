@@ -5,6 +5,7 @@
 package budget
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -52,6 +53,7 @@ type Meter struct {
 
 	mu      sync.Mutex
 	settled chan struct{} // Closed and replaced whenever a reservation ends.
+	arrears []func(*store.Tx) error
 }
 
 // NewMeter returns a meter. dailyCeiling gives the unattended tokens allowed in a day, or 0 for any number.
@@ -89,6 +91,9 @@ func (m *Meter) Send(ctx context.Context, call Call) (llm.Reply, error) {
 }
 
 func (m *Meter) attempt(ctx context.Context, call Call, size size) (llm.Reply, error) {
+	if err := m.settleArrears(ctx); err != nil {
+		return llm.Reply{}, err
+	}
 	held, err := m.reserve(ctx, call, size)
 	if err != nil {
 		return llm.Reply{}, err
@@ -98,8 +103,7 @@ func (m *Meter) attempt(ctx context.Context, call Call, size size) (llm.Reply, e
 	if err = ctx.Err(); err == nil {
 		reply, err = call.Client.Stream(ctx, call.Request, call.OnDelta)
 	}
-	defer m.wakeWaiters()
-	unsettled := m.db.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+	unsettled := m.commit(ctx, func(tx *store.Tx) error {
 		if failure := settle(tx, held, call.Client.Model().Price, reply, err); failure != nil {
 			return failure
 		}
@@ -109,6 +113,29 @@ func (m *Meter) attempt(ctx context.Context, call Call, size size) (llm.Reply, e
 		return llm.Reply{}, unsettled
 	}
 	return reply, err
+}
+
+// commit keeps a settlement that cannot be stored, as on a full disk, or its reservation would hold up later requests.
+func (m *Meter) commit(ctx context.Context, settlement func(*store.Tx) error) error {
+	defer m.wakeWaiters()
+	err := m.db.Write(context.WithoutCancel(ctx), settlement)
+	if err != nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.arrears = append(m.arrears, settlement)
+	}
+	return err
+}
+
+func (m *Meter) settleArrears(ctx context.Context) (err error) {
+	m.mu.Lock()
+	arrears := m.arrears
+	m.arrears = nil
+	m.mu.Unlock()
+	for _, settlement := range arrears {
+		err = cmp.Or(m.commit(ctx, settlement), err)
+	}
+	return err
 }
 
 // retries counts the failed attempts of one call.

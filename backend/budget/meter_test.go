@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/cairn-app/cairn/backend/llm"
 	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/settings"
+	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/store/storetest"
 	"github.com/cairn-app/cairn/backend/thread"
 )
@@ -262,6 +264,29 @@ func TestLedger(t *testing.T) {
 			if _, err := op.Invoke[budget.Ledger](w.Ctx, w.Ops, "budget.spend", bad); fault.CodeOf(err) != fault.Invalid {
 				t.Errorf("%+v: %v", bad, err)
 			}
+		}
+	})
+}
+
+func TestAChargeThatCouldNotBeStoredIsMadeBeforeTheNextRequest(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		id, diskFull := w.NewGoal(reserved+500), errors.New("disk full")
+		var full atomic.Bool
+		w.DB.Guard(func(tx *store.Tx) error {
+			if tx.Actor.Name == "budget" && full.Load() {
+				return diskFull
+			}
+			return nil
+		})
+		w.Model.Then(Say("Hello").Costing(100, 7), Say("Again").Costing(100, 7))
+		first := hi(w, id)
+		first.OnDelta = func(llm.Delta) { full.Store(true) }
+		if err := send(w, first); !errors.Is(err, diskFull) {
+			t.Fatalf("on a full disk: %v", err)
+		}
+		full.Store(false)
+		if err := send(w, hi(w, id)); err != nil || w.Goal(id).TokensUsed != 214 {
+			t.Errorf("afterwards: %v, goal %+v", err, w.Goal(id))
 		}
 	})
 }
