@@ -88,6 +88,11 @@ func (c *change) reopenCriteria() error {
 
 func (c *change) applyProofs() error {
 	criteria := c.after.Criteria
+	if len(c.proofs) > 0 && c.tx.Actor.IsAgent() {
+		if err := notHeldByAnother(c.tx.Actor, c.before); err != nil {
+			return err
+		}
+	}
 	for _, proof := range c.proofs {
 		proven, err := c.after.Criterion(proof.Criterion)
 		if err != nil {

@@ -163,3 +163,26 @@ func TestNobodyButThePersonChangesWhatARunIsDoing(t *testing.T) {
 		}
 	}
 }
+
+func TestNoProofsOnAnotherAgentsCard(t *testing.T) {
+	w := newWorld(t)
+	card := w.add(person, obj{"title": "Gate", "criteria": []obj{{"text": "It latches"}}})
+	w.mustMove(agent, card.Key, board.InProgress)
+	if err := w.move(another, card.Key, "", board.Proof{Criterion: 1, Evidence: "Trust me"}); fault.CodeOf(err) != fault.Conflict {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPlanThatARunRewroteIsApprovedAgainBeforeItRecurs(t *testing.T) {
+	w := newWorld(t)
+	card := w.add(person, obj{"title": "Report", "agent": "orchestrator", "recurrence": "daily"})
+	w.mustMove(person, card.Key, board.Ready)
+	w.mustMove(runner, card.Key, board.InProgress)
+	if err := w.edit(runner, card.Key, obj{"plan": []string{"Something else"}}); err != nil {
+		t.Fatal(err)
+	}
+	w.mustMove(runner, card.Key, board.Done)
+	if next := w.get(card.Key + 1); next.Approved || !next.Proposed {
+		t.Errorf("next = %+v", next)
+	}
+}

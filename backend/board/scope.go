@@ -52,7 +52,9 @@ func (c *change) applyEditRules() error {
 	}
 	was, is := scopeOf(c.before.Fields), scopeOf(c.after.Fields)
 	if by.RunID != "" && by.Holder == c.before.Holder {
-		was.Plan = is.Plan // A run keeps its own plan current.
+		// A run keeps its own plan current, but the next occurrence does not inherit the approval.
+		c.after.Proposed = c.after.Proposed || is.Recurrence != "" && !slices.Equal(was.Plan, is.Plan)
+		was.Plan = is.Plan
 	}
 	if !was.differs(is) {
 		return nil
