@@ -3,7 +3,7 @@ import { cn } from '@/ui';
 import { Bot, Calendar, Hourglass, ListChecks, MessageSquare, Repeat, type LucideIcon } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { isOpen, type Summary } from './card';
-import { formatDue, useToday } from './due';
+import { formatDue, isPast, useMinute, useToday } from './due';
 import { priorityLooks } from './looks';
 import { t } from './strings';
 import type { Layout } from './use-board-control';
@@ -90,8 +90,9 @@ function Facts({ card, brief }: { card: Summary; brief: boolean }) {
 
 function Due({ card }: { card: Summary }) {
   const today = useToday();
-  const overdue = isOpen(card) && card.due < today;
-  const dueToday = isOpen(card) && card.due.startsWith(today);
+  const minute = useMinute();
+  const overdue = isOpen(card) && isPast(card.due, minute);
+  const dueToday = isOpen(card) && !overdue && card.due.startsWith(today);
   return (
     <Fact
       icon={Calendar}

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { addDays, formatDue } from './due';
+import { addDays, formatDue, isPast } from './due';
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -20,4 +20,9 @@ test('only the six days ahead go by their weekday, so that no name means two dat
     formatDue(due, '2026-12-25'),
   );
   expect(said).toEqual([expect.stringMatching(/^Dec 22/), 'Sun', 'Thu', expect.stringMatching(/^Jan 1/)]);
+});
+
+test('a time is past once it has gone by, and a date only the day after', () => {
+  const dues = ['2027-01-30', '2027-01-31', '2027-01-31T15:00', '2027-01-31T15:01', '2027-01-31T16:00'];
+  expect(dues.filter((due) => isPast(due, '2027-01-31T15:01'))).toEqual(['2027-01-30', '2027-01-31T15:00']);
 });

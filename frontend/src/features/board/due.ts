@@ -13,6 +13,14 @@ function everyMinute(onTick: () => void) {
   return () => clearInterval(timer);
 }
 
+const minuteOf = (time: Date) => `${dayOf(time)}T${time.toTimeString().slice(0, 5)}`;
+
+/** The local date and time, as 2027-01-31T09:00. */
+export const useMinute = () => useSyncExternalStore(everyMinute, () => minuteOf(new Date()));
+
+/** A card with a time is late once that has passed, and one with only a date the day after. */
+export const isPast = (due: string, minute: string) => due < minute.slice(0, due.length);
+
 /** Today's date, which changes at midnight. */
 export const useToday = () => useSyncExternalStore(everyMinute, () => dayOf(new Date()));
 

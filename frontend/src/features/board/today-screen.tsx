@@ -6,7 +6,7 @@ import { userTasks, type Summary } from './card';
 import { useCardEvents } from './card-cache';
 import { OpenCard } from './card-panel';
 import { Composer } from './composer';
-import { useToday } from './due';
+import { isPast, useMinute, useToday } from './due';
 import type { Look } from './looks';
 import { t } from './strings';
 import { loadState, useCards, type Lane } from './use-lanes';
@@ -24,7 +24,8 @@ function useTodayLanes(today: string) {
   const running = useCards({ statuses: ['in_progress'] });
   const due = useCards({ statuses: ['todo', 'ready'], dueBy: today });
   const sorted = due.cards.toSorted(byUrgency);
-  const overdue = sorted.filter((card) => card.due < today);
+  const minute = useMinute();
+  const overdue = sorted.filter((card) => isPast(card.due, minute));
   const lanes = [
     lane(
       'waiting',
@@ -41,7 +42,7 @@ function useTodayLanes(today: string) {
     lane(
       'due',
       { label: t('dueToday'), icon: Sun, colour: 'text-accent' },
-      sorted.slice(overdue.length),
+      sorted.filter((card) => !isPast(card.due, minute)),
       due.loadMore,
     ),
     lane('running', statusLook('in_progress'), running.cards, running.loadMore),
