@@ -2,6 +2,7 @@ package quickadd
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,6 +28,8 @@ const (
 	month     = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
 	ordinal   = `(\d{1,2})(?:st|nd|rd|th)?`
 	due       = `(?:(?:due|by|on) )?`
+	zhNumber  = `(\d{1,3}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九])`
+	zhClock   = zhNumber + `(?:点|[:：])(半|[一三]刻|` + zhNumber + `)?[分钟]?` + zhBy
 	zhBy      = `(?:之前|以前)?` // Not a bare 前, which also starts words such as 前端.
 )
 
@@ -46,31 +49,35 @@ var grammar = sync.OnceValue(func() []pattern {
 		p(kindRecurrence, `每个?`+zhWeekday, (*Reading).everyWeekOn),
 		p(kindRecurrence, `(?:every (?:\d+ )?months?|monthly) on (?:the )?`+ordinal, func(r *Reading, g []string) bool { return r.repeat(g[0]) }),
 		p(kindRecurrence, `every (?:weekday|(?:\d+ )?(?:day|week|month|year)s?)`, func(r *Reading, g []string) bool { return r.repeat(g[0]) }),
-		p(kindRecurrence, `每个?月(\d{1,2})[号日]`, func(r *Reading, g []string) bool { return r.repeat("monthly on " + g[1]) }),
+		p(kindRecurrence, `每个?月`+zhNumber+`[号日]`, func(r *Reading, g []string) bool { return r.repeat(fmt.Sprint("monthly on ", number(g[1]))) }),
 		p(kindRecurrence, `每个?工作日`, func(r *Reading, _ []string) bool { return r.repeat("weekdays") }),
-		p(kindRecurrence, `每(\d*)个?(天|周|月|年)`, func(r *Reading, g []string) bool {
-			return r.repeat("every " + g[1] + " " + map[string]string{"天": "day", "周": "week", "月": "month", "年": "year"}[g[2]])
+		p(kindRecurrence, `每`+zhNumber+`?个?(天|周|月|年)`, func(r *Reading, g []string) bool {
+			period := map[string]string{"天": "day", "周": "week", "月": "month", "年": "year"}[g[2]]
+			return r.repeat(fmt.Sprintf("every %d %s", number(cmp.Or(g[1], "1")), period))
 		}),
 
 		p(kindDate, due+`(\d{4})[-/](\d{1,2})[-/](\d{1,2})`, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
-		p(kindDate, `(?:(\d{4})年)?(\d{1,2})月(\d{1,2})[号日]`+zhBy, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
+		p(kindDate, `(?:(\d{4})年)?`+zhNumber+`月`+zhNumber+`[号日]`+zhBy, func(r *Reading, g []string) bool { return r.onDate(g[1], number(g[2]), g[3]) }),
 		p(kindDate, due+month+` `+ordinal+`(?:,? (20\d\d))?`, func(r *Reading, g []string) bool { return r.onDate(g[3], monthNumber(g[1]), g[2]) }),
 		p(kindDate, due+ordinal+` `+month+`(?: (20\d\d))?`, func(r *Reading, g []string) bool { return r.onDate(g[3], monthNumber(g[2]), g[1]) }),
-		p(kindDate, due+`(day after tomorrow|today|tonight|tomorrow|大后天|后天|明天|今天)`+zhBy, func(r *Reading, g []string) bool {
-			return r.inDays(map[string]int{"tomorrow": 1, "明天": 1, "day after tomorrow": 2, "后天": 2, "大后天": 3}[g[1]])
+		p(kindDate, due+`(day after tomorrow|today|tonight|tomorrow|大后天|后天|[今明][天早晚])`+zhBy, func(r *Reading, g []string) bool {
+			r.half = map[string]string{"tonight": evening, "今晚": evening, "明晚": evening, "今早": morning, "明早": morning}[g[1]]
+			return r.inDays(map[string]int{"tomorrow": 1, "明天": 1, "明早": 1, "明晚": 1, "day after tomorrow": 2, "后天": 2, "大后天": 3}[g[1]])
 		}),
 		p(kindDate, `in (\d{1,3}) (day|week)s?`, (*Reading).inPeriod),
-		p(kindDate, `(\d{1,3})(天|周)后`, (*Reading).inPeriod),
+		p(kindDate, zhNumber+`(天|周)[以之]?后`, (*Reading).inPeriod),
 		p(kindDate, due+`(?:(next|this|last) )?`+weekday, (*Reading).onWeekday),
 		p(kindDate, `(下下|下|本|这|上)?个?`+zhWeekday+zhBy, (*Reading).onWeekday),
 		p(kindDate, `next week`, func(r *Reading, _ []string) bool { return r.onWeekday([]string{"", "next", "monday"}) }),
 
 		p(kindTime, `(?:at )?(\d{1,2})(?::(\d\d))? ?(am|pm)`, func(r *Reading, g []string) bool { return r.atTime(g[3], g[1], g[2]) }),
-		p(kindTime, `(上午|早上|下午|晚上) ?(\d{1,2})[点:：](半|\d{1,2})?分?`+zhBy, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
-		p(kindTime, `(?:at (\d{1,2})|(\d\d)):(\d\d)`, func(r *Reading, g []string) bool { return r.atTime("", g[1]+g[2], g[3]) }),
+		p(kindTime, `(凌晨|上午|早上|中午|下午|傍晚|晚上) ?`+zhClock, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
+		p(kindTime, `(?:at (\d{1,2})|(\d\d)):(\d\d)`, func(r *Reading, g []string) bool { return r.atTime(r.half, g[1]+g[2], g[3]) }),
+		p(kindTime, `at (\d{1,2})`, func(r *Reading, g []string) bool { return r.half != "" && r.atTime(r.half, g[1], "") }),
 		// A bare 3点 could be morning or afternoon, or three points.
-		p(kindTime, `(\d{1,2})点(半|\d{1,2})?分?`+zhBy, func(r *Reading, g []string) bool {
-			return number(g[1]) >= 7 && (r.has(kindDate) || r.has(kindRecurrence)) && r.atTime("", g[1], g[2])
+		p(kindTime, zhClock, func(r *Reading, g []string) bool {
+			plain := number(g[1]) >= 7 && (r.has(kindDate) || r.has(kindRecurrence))
+			return strings.Contains(g[0], "点") && (plain || r.half != "") && r.atTime(r.half, g[1], g[2])
 		}),
 	}
 })
@@ -85,10 +92,14 @@ func Priority(name string) (int, error) {
 	return 0, fault.New(fault.Invalid, "\"{0}\" is not a priority. Use none, low, medium, high or urgent.", name)
 }
 
-// number reads digits that a pattern has matched; none give 0.
-func number(digits string) int {
-	n, _ := strconv.Atoi(digits)
-	return n
+// number reads the digits or Chinese numerals that a pattern has matched; none give 0.
+func number(text string) int {
+	if tens, units, found := strings.Cut(text, "十"); found {
+		return 10*max(1, number(tens)) + number(units)
+	}
+	numeral := strings.Replace(strings.TrimPrefix(text, "零"), "两", "二", 1)
+	n, _ := strconv.Atoi(text)
+	return n + slices.Index(strings.Split("一二三四五六七八九", ""), numeral) + 1
 }
 
 func monthNumber(name string) int {
@@ -161,14 +172,22 @@ func (r *Reading) onDate(year string, month int, day string) bool {
 	return true
 }
 
+// Halves of the day that a date such as "tonight" implies.
+const (
+	morning = "早上"
+	evening = "晚上"
+)
+
 func (r *Reading) atTime(half, hours, minutes string) bool {
-	hour, minute := number(hours), number(strings.Replace(minutes, "半", "30", 1))
+	hour := number(hours)
+	minute := cmp.Or(map[string]int{"一刻": 15, "半": 30, "三刻": 45}[minutes], number(minutes))
+	pastMidnight := half == evening && (hour < 5 || hour == 12) || half == "凌晨" && hour == 12 // Of which day?
 	switch {
-	case hour > 23, minute > 59, (half == "am" || half == "pm") && (hour == 0 || hour > 12), half == "晚上" && hour == 12:
+	case hour > 23, minute > 59, (half == "am" || half == "pm") && (hour == 0 || hour > 12), pastMidnight:
 		return false
 	case half == "am":
 		hour %= 12
-	case half == "pm", half == "下午", half == "晚上":
+	case half == "pm", half == "下午", half == "傍晚", half == evening, half == "中午" && hour < 3:
 		hour = hour%12 + 12
 	}
 	r.clock = new(time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute)

@@ -30,6 +30,7 @@ type Reading struct {
 
 	now, date time.Time // Wall-clock times.
 	clock     *time.Duration
+	half      string
 }
 
 // Phrase is a part of the line that was understood.
@@ -139,14 +140,17 @@ func (r *Reading) has(kind PhraseKind) bool {
 	return slices.ContainsFunc(r.Phrases, func(p Phrase) bool { return p.Kind == kind })
 }
 
-// standsAlone rules out "today's", "C#" and a URL's "#part". Chinese needs no spaces around a word.
+// standsAlone rules out "today's", "C#", a URL's "#part" and the end of a longer number.
+// Chinese needs no spaces around a word.
 func standsAlone(line string, start, end int) bool {
-	const separators = " \t,;()"
+	const separators, numerals = " \t,;()", "零一二两三四五六七八九十百千"
 	isASCII := func(b byte) bool { return b < utf8.RuneSelf }
 	joined := func(inside, outside byte) bool {
 		return isASCII(inside) && isASCII(outside) && !strings.ContainsRune(separators, rune(outside))
 	}
-	if start > 0 && joined(line[start], line[start-1]) {
+	before, _ := utf8.DecodeLastRuneInString(line[:start])
+	first, _ := utf8.DecodeRuneInString(line[start:])
+	if start > 0 && joined(line[start], line[start-1]) || strings.ContainsRune(numerals, before) && strings.ContainsRune(numerals, first) {
 		return false
 	}
 	rest := line[end:]

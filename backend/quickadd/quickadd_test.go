@@ -26,6 +26,18 @@ func TestWhatIsUnderstood(t *testing.T) {
 		"Report next friday":                        "Report|2027-01-01",
 		"下周一之前交房租":                                  "交房租|2026-12-28",
 		"明天下午3点以前交稿":                                "交稿|2026-12-24T15:00",
+		"明天下午三点一刻开会":                                "开会|2026-12-24T15:15",
+		"周五十点二十分体检":                                 "体检|2026-12-25T10:20",
+		"今晚八点看电影":                                   "看电影|2026-12-23T20:00",
+		"明早六点半跑步":                                   "跑步|2026-12-24T06:30",
+		"明天中午一点吃饭":                                  "吃饭|2026-12-24T13:00",
+		"十二月三十一日年终总结":                               "年终总结|2026-12-31",
+		"三天后取快递":                                    "取快递|2026-12-26",
+		"每两周浇花":                                     "浇花|2026-12-23|every 2 weeks",
+		"每天背单词":                                     "背单词|2026-12-23|daily",
+		"明天早一点出门":                                   "早一点出门|2026-12-24",
+		"Film tonight at 8:30":                      "Film|2026-12-23T20:30",
+		"Film tonight at 8":                         "Film|2026-12-23T20:00",
 		"明天前端评审":                                    "前端评审|2026-12-24",
 		"下周一交报告":                                    "交报告|2026-12-28",
 		"Dentist Jan 5th":                           "Dentist|2027-01-05",
@@ -48,7 +60,7 @@ func TestWhatIsUnderstood(t *testing.T) {
 func TestWhatIsUncertainStaysInTheTitle(t *testing.T) {
 	for _, text := range []string{
 		"Pay on 3/4", "Party feb 30", "Read today's paper", "Learn C# and fix #42", "See https://example.com/a#part",
-		"Tomorrow", "Notes from last friday", "Read John 3:16", "整理今天的笔记", "总结3点建议", "Write the weekly report", "-5 degrees", "Wow!high",
+		"Tomorrow", "Notes from last friday", "Read John 3:16", "整理今天的笔记", "总结3点建议", "提出十点建议", "晚上一点睡觉", "一百二十天后复查", "Write the weekly report", "-5 degrees", "Wow!high",
 	} {
 		if got := describe(Typed{Text: text}); got != text {
 			t.Errorf("%q = %q", text, got)
