@@ -82,6 +82,18 @@ func TestSearch(t *testing.T) {
 	w.expectTitles(obj{"text": "chairs"})
 }
 
+func TestLabelsAreListedOnceWhateverTheirCase(t *testing.T) {
+	w := newWorld(t)
+	w.add(person, obj{"title": "A", "labels": []string{"shop", "home"}})
+	w.add(person, obj{"title": "B", "labels": []string{"Shop"}})
+	w.add(person, obj{"title": "C"})
+	must[board.Card](w, person, "card.add", obj{"boardId": board.TaskSources, "set": obj{"title": "D", "labels": []string{"bug"}}})
+	labels := must[[]string](w, person, "card.labels", obj{"boardId": board.UserTasks})
+	if got := strings.ToLower(strings.Join(labels, " ")); got != "home shop" {
+		t.Errorf("labels = %v", labels)
+	}
+}
+
 func TestEditsToDifferentFieldsBothWinAndTheSameFieldConflicts(t *testing.T) {
 	w := newWorld(t)
 	card := w.add(person, obj{"title": "Gate", "notes": "old"})

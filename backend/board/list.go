@@ -163,6 +163,13 @@ func (r PageRequest) query(tx *store.Tx) (*gorm.DB, error) {
 	return query.Order("position, key"), nil
 }
 
+// Labels returns the labels in use among the selected cards, in order.
+func Labels(tx *store.Tx, filter Filter) (labels []string, err error) {
+	err = tx.Raw("SELECT DISTINCT value COLLATE NOCASE FROM (?), json_each(labels) WHERE type = 'text' ORDER BY 1",
+		filter.Query(tx).Distinct("labels")).Scan(&labels).Error
+	return labels, err
+}
+
 // StatusCount is the size of one column.
 type StatusCount struct {
 	Status Status `json:"status"`

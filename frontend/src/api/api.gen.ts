@@ -1763,6 +1763,11 @@ export interface Methods {
     params: BoardRef;
     result: Card;
   };
+  /** List the labels that cards have. */
+  'card.labels': {
+    params: BoardFilter;
+    result: Array<string>;
+  };
   /** List or search cards, a page at a time. */
   'card.list': {
     params: PageRequest;

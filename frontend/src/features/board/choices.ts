@@ -1,4 +1,4 @@
-// The boards, conversations, agents and goals that a card can point at, as options to choose from.
+// The boards, conversations, agents, goals and labels that a card can point at, as options to choose from.
 import { query, useEvent, useRefresh } from '@/api';
 import type { Option } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
@@ -59,6 +59,15 @@ export function useGoals(current = ''): Options {
   const { goals = [], achieved = [] } = useQuery(query('goal.list', {})).data ?? {};
   const options = goals.map(({ id, text }) => ({ value: id, label: text }));
   return including(options, current, achieved.find(({ id }) => id === current)?.text);
+}
+
+/** Read afresh each time that it is shown, since no event tells of labels. */
+export function useLabels(boardId: string, current = ''): Options {
+  const labels = useQuery({ ...query('card.labels', { boardId }), gcTime: 0 }).data ?? [];
+  return including(
+    labels.map((label) => ({ value: label, label })),
+    current,
+  );
 }
 
 export const orNone = (label: string, options: Options): Options => [{ value: '', label }, ...options];

@@ -1,7 +1,7 @@
 import { Button, cn, Input, Popover, Select, setQuery, useRoute, useShortcut, type Option } from '@/ui';
 import { ListFilter, Search } from 'lucide-react';
 import { useId, useRef, useState } from 'react';
-import { orNone, useAgents, useGoals } from './choices';
+import { orNone, useAgents, useGoals, useLabels } from './choices';
 import { priorityOptions } from './looks';
 import { t } from './strings';
 import { clearFilter, type FilterName } from './use-filter';
@@ -33,7 +33,7 @@ export function SearchField() {
   );
 }
 
-export function FilterButton({ active, labels }: { active: FilterName[]; labels: () => string[] }) {
+export function FilterButton({ active, boardId }: { active: FilterName[]; boardId: string }) {
   const count = active.filter((name) => name !== 'q').length;
   const trigger = (
     <Button
@@ -47,7 +47,7 @@ export function FilterButton({ active, labels }: { active: FilterName[]; labels:
   );
   return (
     <Popover trigger={trigger} label={t('filter')} align="end" className="space-y-0.5 p-2">
-      <Conditions labels={labels} />
+      <Conditions boardId={boardId} />
       {active.length > 0 && (
         <Button className="mt-1.5 w-full" onClick={clearFilter}>
           {t('clearFilters')}
@@ -57,11 +57,10 @@ export function FilterButton({ active, labels }: { active: FilterName[]; labels:
   );
 }
 
-function Conditions({ labels }: { labels: () => string[] }) {
+function Conditions({ boardId }: { boardId: string }) {
   const { query } = useRoute();
   const get = (name: FilterName) => query.get(name) ?? '';
   const any = (options: Option<string>[]) => orNone(t('any'), options);
-  const known = [...new Set([...labels(), get('label')])].filter(Boolean).sort();
   const dues = [
     { value: 'today', label: t('dueByToday') },
     { value: 'week', label: t('dueWithinWeek') },
@@ -72,11 +71,7 @@ function Conditions({ labels }: { labels: () => string[] }) {
   ];
   return (
     <>
-      <Condition
-        name="label"
-        label={t('label')}
-        options={any(known.map((value) => ({ value, label: value })))}
-      />
+      <Condition name="label" label={t('label')} options={any(useLabels(boardId, get('label')))} />
       <Condition name="priority" label={t('priorityAtLeast')} options={any(priorityOptions().slice(1))} />
       <Condition name="due" label={t('due')} options={any(dues)} />
       <Condition name="agent" label={t('agent')} options={any(useAgents(get('agent')))} />

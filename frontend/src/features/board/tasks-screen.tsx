@@ -91,10 +91,7 @@ function Board({ boardId }: { boardId: string }) {
         {view !== 'markdown' && (
           <>
             <SearchField />
-            <FilterButton
-              active={active}
-              labels={() => board.lanes.flatMap((lane) => lane.cards.flatMap((card) => card.labels))}
-            />
+            <FilterButton active={active} boardId={boardId} />
           </>
         )}
         <Segmented
