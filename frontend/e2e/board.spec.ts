@@ -221,6 +221,19 @@ test('the board beside a conversation shows what the agent adds and what is atta
     .toEqual([{ status: 'in_progress', count: 2 }]);
 });
 
+test('the filter offers the labels of cards that are not loaded', async ({ page, cairn, open }) => {
+  await addCards(
+    cairn,
+    Array.from({ length: 300 }, (_, n) => `Card ${n}`),
+  );
+  await cairn.call('card.add', { set: { title: 'Last', labels: ['rare'] } });
+  await open('#/tasks');
+  await page.getByRole('button', { name: 'Filter' }).click();
+  await choose(page.getByRole('combobox', { name: 'Label' }), 'rare');
+  await page.keyboard.press('Escape');
+  await expectCards(page, ['Last']);
+});
+
 test('Today gathers what is due, waiting and running', async ({ page, cairn, open }) => {
   await cairn.call('card.addMany', {
     cards: [
@@ -235,6 +248,7 @@ test('Today gathers what is due, waiting and running', async ({ page, cairn, ope
   await field(page, 'New task').fill('Now');
   await page.keyboard.press('Enter');
   await expectCards(page, ['Asks', 'Late', 'Now', 'Running']);
+  await expect(card(page, 'Late')).toContainText('Inbox');
   await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Finish “Late”' }).click();

@@ -1,7 +1,16 @@
 import { formatRecurrence } from '@/i18n';
-import { cn } from '@/ui';
-import { Bot, Calendar, Hourglass, ListChecks, MessageSquare, Repeat, type LucideIcon } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { cn, type Option } from '@/ui';
+import {
+  Bot,
+  Calendar,
+  Columns3,
+  Hourglass,
+  ListChecks,
+  MessageSquare,
+  Repeat,
+  type LucideIcon,
+} from 'lucide-react';
+import { createContext, memo, use, type ReactNode } from 'react';
 import { isOpen, type Summary } from './card';
 import { formatDue, isPast, useMinute, useToday } from './due';
 import { priorityLooks } from './looks';
@@ -9,6 +18,9 @@ import { t } from './strings';
 import type { Layout } from './use-board-control';
 
 const maxLabels = 3;
+
+/** The boards that a card names as its own, in a view that mixes several. */
+export const NamedBoards = createContext<Option<string>[]>([]);
 
 interface CardFaceProps {
   card: Summary;
@@ -51,8 +63,14 @@ export const CardFace = memo(function CardFace({ card, layout, factsId }: CardFa
 
 function Facts({ card, brief }: { card: Summary; brief: boolean }) {
   const priority = card.priority > 0 && isOpen(card) && priorityLooks()[card.priority];
+  const board = use(NamedBoards).find(({ value }) => value === card.boardId);
   return (
     <>
+      {board && (
+        <Fact icon={Columns3} name={t('board')} className="max-w-40">
+          {board.label}
+        </Fact>
+      )}
       {priority && (
         <Fact icon={priority.icon} name={t('priority')} className={priority.colour}>
           {priority.label}

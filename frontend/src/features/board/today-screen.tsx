@@ -4,7 +4,9 @@ import { CalendarClock, Hand, Sun } from 'lucide-react';
 import { BoardView } from './board-view';
 import { userTasks, type Summary } from './card';
 import { useCardEvents } from './card-cache';
+import { NamedBoards } from './card-face';
 import { OpenCard } from './card-panel';
+import { useBoards } from './choices';
 import { Composer } from './composer';
 import { isPast, useMinute, useToday } from './due';
 import type { Look } from './looks';
@@ -52,6 +54,7 @@ function useTodayLanes(today: string) {
 
 export function TodayScreen() {
   const today = useToday();
+  const otherBoards = useBoards(userTasks).filter(({ value }) => value !== userTasks);
   useCardEvents();
   return (
     <>
@@ -66,11 +69,13 @@ export function TodayScreen() {
       </ScreenHeader>
       <Composer boardId={userTasks} due={today} />
       <WaitingActions />
-      <BoardView
-        layout="rows"
-        board={useTodayLanes(today)}
-        empty={<EmptyState icon={Sun} title={t('nothingToday')} description={t('nothingTodayHint')} />}
-      />
+      <NamedBoards value={otherBoards}>
+        <BoardView
+          layout="rows"
+          board={useTodayLanes(today)}
+          empty={<EmptyState icon={Sun} title={t('nothingToday')} description={t('nothingTodayHint')} />}
+        />
+      </NamedBoards>
       <OpenCard />
     </>
   );
