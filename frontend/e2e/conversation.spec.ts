@@ -200,3 +200,15 @@ test('a long transcript opens at its end, renders only what is in view, and page
   await button(page, 'Latest').click();
   await expect(transcript(page).getByText('Connect a model')).toBeInViewport();
 });
+
+test('a search result opens its conversation at the message', async ({ page, open, cairn }) => {
+  const threadId = (await cairn.call('thread.create', { title: 'Long' })).id;
+  for (let n = 1; n <= 130; n++)
+    await cairn.call('thread.send', { threadId, text: n === 9 ? 'The key is under the mat' : `Line ${n}` });
+  await open('#/goals');
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Search and commands' }).fill('under the mat');
+  await page.getByRole('option', { name: /Long/ }).click();
+  await expect(transcript(page).locator('[data-found]')).toHaveText(/under the mat/);
+  await expect(transcript(page).locator('[data-found]')).toBeInViewport();
+});

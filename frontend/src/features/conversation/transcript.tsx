@@ -2,12 +2,13 @@ import { useEvent } from '@/api';
 import { Button, EmptyState, LoadError } from '@/ui';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, MessageCircle } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { MessageRow } from './message-row';
 import type { Row } from './rows';
 import { t } from './strings';
 import { LiveTurn, TurnOutcome } from './turn-status';
 import { useFollowEnd } from './use-follow-end';
+import { useSoughtRow } from './use-sought-row';
 import type { Thread, ThreadGoal } from './use-thread';
 import { useTranscript } from './use-transcript';
 
@@ -67,7 +68,7 @@ interface MessagesProps {
 /** Renders only the rows in view, so a long conversation costs no more than a short one. */
 function Messages({ thread, rows, loadOlder, children }: MessagesProps) {
   const scroller = useRef<HTMLDivElement>(null);
-  const { atEnd, jumpToEnd } = useFollowEnd(scroller);
+  const { atEnd, jumpToEnd, leaveEnd } = useFollowEnd(scroller);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -85,6 +86,12 @@ function Messages({ thread, rows, loadOlder, children }: MessagesProps) {
   useEffect(() => {
     if (nearTop) loadOlder?.();
   }, [nearTop, loadOlder]);
+  const [found, setFound] = useState<Row['message']['id']>();
+  useSoughtRow(rows, loadOlder, (index) => {
+    leaveEnd();
+    setFound(rows[index]?.message.id);
+    virtualizer.scrollToIndex(index, { align: 'center' });
+  });
   useEvent(
     'thread/message',
     ({ threadId, role, origin }) =>
@@ -110,7 +117,8 @@ function Messages({ thread, rows, loadOlder, children }: MessagesProps) {
                   key={key}
                   data-index={index}
                   ref={virtualizer.measureElement}
-                  className="absolute inset-x-0"
+                  data-found={key === found ? '' : undefined}
+                  className="absolute -inset-x-3 rounded-lg px-3 data-found:bg-accent/8"
                   style={{ top: start }}
                 >
                   {row && <MessageRow row={row} running={thread.running && row === lastReply} />}

@@ -44,5 +44,8 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>) {
     following.current = true;
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }
-  return { atEnd, jumpToEnd };
+  function leaveEnd() {
+    following.current = false;
+  }
+  return { atEnd, jumpToEnd, leaveEnd };
 }

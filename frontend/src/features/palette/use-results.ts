@@ -65,12 +65,12 @@ export function useResults(text: string, extraCommands: PaletteItem[]) {
         run: goTo('tasks', boardId, { card: String(key) }),
       };
     }),
-    conversations: (threads.data?.hits ?? []).map(({ threadId: id, title, excerpt }) => ({
+    conversations: (threads.data?.hits ?? []).map(({ threadId: id, title, excerpt, seq }) => ({
       id,
       label: title,
       detail: excerpt,
       icon: MessageCircle,
-      run: goTo('thread', id),
+      run: goTo('thread', id, { at: seq ? String(seq) : undefined }),
     })),
     memory: (memory.data?.entries ?? [])
       .filter(({ kind }) => kind !== 'card') // The card itself is listed above.
