@@ -69,12 +69,16 @@ test('GitHub is asked with its filters and a token that no keyring could take', 
   await page.getByLabel('Repository').fill('acme/app');
   await page.getByLabel('Labels').fill('bug, ui');
   await page.getByLabel('Enterprise URL').fill(`http://127.0.0.1:${(github.address() as AddressInfo).port}`);
-  await page.getByLabel('Token').fill('secret');
+  await page.getByLabel('Token', { exact: true }).fill('secret');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Save' }).click();
   await page.getByRole('button', { name: 'Keep it until Cairn quits' }).click();
 
   await expect(page.getByRole('group', { name: 'acme/app' })).toContainText('Synced');
   expect(asked).toContainEqual(expect.stringMatching(/labels=bug,ui.* Bearer secret$/));
+
+  await page.getByRole('group', { name: 'acme/app' }).getByRole('button', { name: 'Edit' }).click();
+  await page.getByRole('button', { name: 'Save without a token' }).click();
+  await expect.poll(() => asked.at(-1)).toMatch(/ $/);
   github.close().closeAllConnections();
 });

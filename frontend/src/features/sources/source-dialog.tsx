@@ -9,7 +9,7 @@ import {
 } from '@/api';
 import { Button, Dialog, FieldError, FormRow, IconButton, Input, Select, toast } from '@/ui';
 import { useMutation } from '@tanstack/react-query';
-import { FolderOpen } from 'lucide-react';
+import { FolderOpen, Trash2 } from 'lucide-react';
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { defaultSchedule, ScheduleRows } from './schedule-rows';
 import { t } from './strings';
@@ -51,7 +51,7 @@ export function SourceDialog({ kind, source, onClose }: SourceDialogProps) {
   const sync = useCommand('source.sync', { meta: { inline: true } });
   const save = useMutation({
     meta: { inline: true },
-    mutationFn(extra: Pick<SourceSettings, 'holdToken'>) {
+    mutationFn(extra: Pick<SourceSettings, 'holdToken' | 'token'>) {
       const own =
         kind === 'github'
           ? githubSettings(form)
@@ -101,6 +101,15 @@ export function SourceDialog({ kind, source, onClose }: SourceDialogProps) {
       onClick={() => void desktop?.PickFile().then((path) => path && set({ path }), toast.error)}
     />
   );
+  const removeToken = source && (
+    <IconButton
+      icon={Trash2}
+      variant="secondary"
+      size="lg"
+      label={t('removeToken')}
+      onClick={() => save.mutate({ token: '' })}
+    />
+  );
   const footer = (
     <>
       <FieldError error={save.error} className="mt-0 mr-auto self-center" />
@@ -129,10 +138,16 @@ export function SourceDialog({ kind, source, onClose }: SourceDialogProps) {
             {field('labels', t('labels'), t('labelsHint'), { placeholder: t('any') })}
             {field('assignee', t('assignee'), t('assigneeHint'), { placeholder: t('any') })}
             {field('server', t('server'), undefined, { placeholder: t('optional') })}
-            {field('token', t('token'), t('tokenHint'), {
-              type: 'password',
-              placeholder: t(source ? 'unchanged' : 'optional'),
-            })}
+            {field(
+              'token',
+              t('token'),
+              t('tokenHint'),
+              {
+                type: 'password',
+                placeholder: t(source ? 'unchanged' : 'optional'),
+              },
+              removeToken,
+            )}
           </>
         ) : (
           <>
