@@ -15,6 +15,7 @@ var (
 	fenceMark   = regexp.MustCompile("^(`{3,})[^`]*$|^(~{3,})")
 	inlineDue   = regexp.MustCompile(`(?:📅\s*|\bdue:\s?)(\d{4}-\d\d-\d\d\S*)`)
 	inlineLink  = regexp.MustCompile(`\]\((https?://[^\s)]+)\)`)
+	inlineTag   = regexp.MustCompile(`(?:^|\s)#(\pL[\pL\pN_/-]*)`)
 	frontMatter = regexp.MustCompile(`^[\w-]+:(\s|$)`)
 )
 
@@ -152,6 +153,9 @@ func (m *markdownReader) task(number, indent int, mark, title string) error {
 	}
 	if link := inlineLink.FindStringSubmatch(d.Title); link != nil {
 		d.Link = link[1]
+	}
+	for _, tag := range inlineTag.FindAllStringSubmatch(d.Title, -1) {
+		d.Labels = append(d.Labels, tag[1])
 	}
 	if len(m.parents) > 0 {
 		d.parentLine = m.parents[len(m.parents)-1].line
