@@ -66,11 +66,14 @@ func (bench) agent(ctx context.Context) ([]figure, error) {
 
 // work has figures for which there is no baseline.
 func (bench) work(ctx context.Context) ([]figure, error) {
-	starts := goBenchmark(ctx, "./backend/dispatch", "^BenchmarkStart$/folder", "20x")
-	imports := goBenchmark(ctx, "./backend/sources", "^BenchmarkImport$/^100000$", "1x")
+	starts := goBenchmark(ctx, "./backend/dispatch", "^BenchmarkStart$", "30x")
+	imports := goBenchmark(ctx, "./backend/sources", "^BenchmarkImport$/0$", "1x")
+	few, many := imports.value("Import/10000", "ns/op")/1e9, imports.value("Import/100000", "ns/op")/1e9
 	figures := []figure{
-		{what: "From a ready card to its model's first request, 10,000 cards", measured: amount(starts.value("Start/folder", "ns/op")/1e6, "ms")},
-		{what: "Importing 100,000 tasks from CSV", measured: amount(imports.value("Import/100000", "ns/op")/1e9, "s")},
+		under("From a ready card to its model's first request, 10,000 cards", starts.value("Start/folder", "ns/op")/1e6, "ms", 100),
+		under("The same with a new git worktree", starts.value("Start/worktree", "ns/op")/1e6, "ms", 100),
+		under("Importing 10,000 tasks from CSV", few, "s", 2),
+		ratio("Importing 100,000 tasks against 10,000", many, few, "s", 12),
 		{what: "The longest that a write waits meanwhile", measured: amount(imports.value("Import/100000", "ms-longest-write-wait"), "ms")},
 	}
 	return figures, errors.Join(starts.err, imports.err)
