@@ -41,7 +41,7 @@ func (b bench) scale(ctx context.Context) (figures []figure, err error) {
 }
 
 // write races a card's write against the least that a durable write can cost.
-func (b bench) write(ctx context.Context) ([]figure, error) {
+func (b bench) write(ctx context.Context) (figures []figure, err error) {
 	const mostExtra = 2
 	s, err := b.serve(ctx, 10_000)
 	if err != nil {
@@ -56,12 +56,25 @@ func (b bench) write(ctx context.Context) ([]figure, error) {
 	if _, err := db.ExecContext(ctx, "CREATE TABLE notes (text TEXT)"); err != nil {
 		return nil, err
 	}
-	ours, bare, err := race(callRounds, s.calls(ctx, "card.add", newCard), func(int) error {
+	commit := func(int) error {
 		_, err := db.ExecContext(ctx, "INSERT INTO notes VALUES ('Water the plants')")
 		return err
-	})
-	return []figure{{
-		"One card write over RPC, against a bare SQLite commit", amount(ours, "ms"), amount(bare, "ms"),
-		"+" + amount(ours-bare, "ms"), "≤ +" + amount(mostExtra, "ms"), verdict(ours-bare <= mostExtra),
-	}}, err
+	}
+	for _, c := range []struct {
+		what string
+		add  action
+	}{
+		{"One card write over RPC, against a bare SQLite commit", s.posts(ctx, "card.add", newCard)},
+		{"The same as the CLI sends it, on a new connection and safe to retry", s.calls(ctx, "card.add", newCard)},
+	} {
+		ours, bare, err := race(callRounds, c.add, commit)
+		if err != nil {
+			return nil, err
+		}
+		figures = append(figures, figure{
+			c.what, amount(ours, "ms"), amount(bare, "ms"),
+			"+" + amount(ours-bare, "ms"), "≤ +" + amount(mostExtra, "ms"), verdict(ours-bare <= mostExtra),
+		})
+	}
+	return figures, nil
 }

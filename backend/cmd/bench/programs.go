@@ -2,9 +2,12 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -67,6 +70,28 @@ func (s server) stop() {
 func (s server) calls(ctx context.Context, name, params string) action {
 	return func(round int) error {
 		_, err := s.client.Call(op.WithRequestID(ctx, rand.Text()), name, []byte(withKey(params, round)))
+		return err
+	}
+}
+
+// posts returns an action that calls as an ordinary JSON-RPC client does, on a connection that it keeps.
+func (s server) posts(ctx context.Context, name, params string) action {
+	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, name, params)
+	return func(int) error {
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.client.URL+"/rpc", strings.NewReader(body))
+		if err != nil {
+			return err
+		}
+		request.Header.Set("Authorization", "Bearer "+s.client.Token)
+		reply, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return err
+		}
+		defer reply.Body.Close()
+		answer, err := io.ReadAll(reply.Body)
+		if err == nil && !bytes.Contains(answer, []byte(`"result":`)) {
+			return fmt.Errorf("%s: %s", name, answer)
+		}
 		return err
 	}
 }
