@@ -7,6 +7,7 @@ import (
 
 	"github.com/cairn-app/cairn/backend/budget"
 	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/i18n"
 	"github.com/cairn-app/cairn/backend/llm"
 	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/thread"
@@ -49,7 +50,7 @@ func newHistory(threadID string, base llm.Request, model llm.Model) (*history, e
 	if free < smallestRoom {
 		return nil, fault.New(fault.Limit,
 			"The model's context of {0} tokens is too small: the instructions and tools alone take about {1}. Raise the context size on the server and in Settings.",
-			model.ContextTokens, fixed)
+			i18n.Count(model.ContextTokens), i18n.Count(fixed))
 	}
 	reply := min(model.MaxOutputTokens, free/4)
 	return &history{threadID: threadID, base: base, model: model, room: free - reply, limit: model.ContextTokens - reply}, nil

@@ -36,7 +36,7 @@ func (t *turn) suitBudget() error {
 	}
 	return t.write(func(tx *store.Tx) error {
 		return thread.Notify(tx, t.threadID, t.origin, i18n.T(
-			"With a budget this small the agent can talk and keep its goal, but has no board, file or web tools. Raise it to {0} tokens to give it those.", enough))
+			"With a budget this small the agent can talk and keep its goal, but has no board, file or web tools. Raise it to {0} tokens to give it those.", i18n.Count(enough)))
 	})
 }
 

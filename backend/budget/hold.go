@@ -73,7 +73,7 @@ func (m *Meter) admitUnattended(tx *store.Tx, size size) (allowance, *Hold, erro
 	}
 	hold = &Hold{
 		Reason: DailyCeiling, Until: new(midnightAfter(tx.Now.In(time.Local)).UTC()), Ceiling: ceiling,
-		Text: i18n.T("Unattended work has reached today's ceiling of {0} tokens. It resumes at midnight, or when you raise the ceiling in Settings.", ceiling),
+		Text: i18n.T("Unattended work has reached today's ceiling of {0} tokens. It resumes at midnight, or when you raise the ceiling in Settings.", i18n.Count(ceiling)),
 	}
 	return allowance{}, hold, begin(tx, *hold)
 }

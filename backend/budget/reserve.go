@@ -70,7 +70,7 @@ func (m *Meter) judge(tx *store.Tx, call Call, size size) (verdict, error) {
 		return verdict{}, err
 	}
 	if need := size.least() - own.left; need > 0 {
-		refusal := fault.New(fault.OverBudget, "The next request needs up to {0} more tokens than the budget has left. Raise or remove the budget to go on.", need)
+		refusal := fault.New(fault.OverBudget, "The next request needs up to {0} more tokens than the budget has left. Raise or remove the budget to go on.", i18n.Count(need))
 		return verdict{refusal: refusal.Because(ErrOverBudget)}, thread.SetNeed(tx, call.ThreadID, need)
 	}
 	daily := unlimited()
@@ -154,7 +154,7 @@ func flagOverrun(tx *store.Tx, e entry) error {
 		return nil
 	}
 	return thread.Notify(tx, e.ThreadID, "", i18n.T(
-		"The server reported {0} output tokens though Cairn allowed {1}, so a budget may be passed. Check the model's settings.", e.Output, e.OutputCap))
+		"The server reported {0} output tokens though Cairn allowed {1}, so a budget may be passed. Check the model's settings.", i18n.Count(e.Output), i18n.Count(e.OutputCap)))
 }
 
 // Recover charges in full the reservations that a crash left behind.

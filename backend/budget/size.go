@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/i18n"
 	"github.com/cairn-app/cairn/backend/llm"
 )
 
@@ -125,7 +126,7 @@ func sizeOf(call Call) (size, error) {
 	if room < min(wanted, MinOutput) {
 		return size{}, &llm.Error{Kind: llm.ContextOverflow, Err: fault.New(fault.Limit,
 			"This request needs about {0} tokens and the model's context holds {1}. Send less, or raise the context size in Settings.",
-			estimate+MinOutput, model.ContextTokens)}
+			i18n.Count(estimate+MinOutput), i18n.Count(model.ContextTokens))}
 	}
 	return size{InputBound(call.Request, call.Counted), min(wanted, room)}, nil
 }

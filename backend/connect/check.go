@@ -103,9 +103,9 @@ func (r *Checkup) noteWindow(window, configured int, runtime provider.Runtime) {
 		return
 	}
 	if window < configured {
-		r.warn(i18n.T("The server gives this model a window of {0} tokens, but Cairn is set to {1}, so long conversations would fail or lose their start. Raise the server's window, or set Cairn's to {0}.", window, configured))
+		r.warn(i18n.T("The server gives this model a window of {0} tokens, but Cairn is set to {1}, so long conversations would fail or lose their start. Raise the server's window, or set Cairn's to {0}.", i18n.Count(window), i18n.Count(configured)))
 	} else {
-		r.warn(i18n.T("A window of {0} tokens leaves little room beside the agent's instructions and tools. {1} or more works better.", window, usefulWindow))
+		r.warn(i18n.T("A window of {0} tokens leaves little room beside the agent's instructions and tools. {1} or more works better.", i18n.Count(window), i18n.Count(usefulWindow)))
 	}
 	wanted := max(configured, usefulWindow)
 	switch runtime {

@@ -4,6 +4,7 @@ import (
 	"github.com/cairn-app/cairn/backend/approval"
 	"github.com/cairn-app/cairn/backend/board"
 	"github.com/cairn-app/cairn/backend/fault"
+	"github.com/cairn-app/cairn/backend/i18n"
 	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/thread"
 )
@@ -89,7 +90,7 @@ func (d *Dispatcher) checkReopen(tx *store.Tx, run Run, card board.Card) error {
 	}
 	goal, err := thread.GoalOf(tx, run.ThreadID)
 	if err == nil && goal != nil && goal.Short() {
-		return fault.New(fault.OverBudget, "This run has used {0} of its {1} tokens. Raise its budget to resume it.", goal.TokensUsed, *goal.TokenBudget)
+		return fault.New(fault.OverBudget, "This run has used {0} of its {1} tokens. Raise its budget to resume it.", i18n.Count(goal.TokensUsed), i18n.Count(*goal.TokenBudget))
 	}
 	return err
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Chinese is the one language with a catalogue; any other reads English.
@@ -30,6 +32,9 @@ func T(format string, args ...any) Text {
 	}
 	return Text{Message: fill(format, words), Format: format, Args: words}
 }
+
+// Count writes a quantity as an argument, with its thousands grouped. Both languages use commas.
+func Count[N ~int | ~int64](n N) string { return humanize.Comma(int64(n)) }
 
 func (t Text) String() string { return t.Message }
 

@@ -97,7 +97,7 @@ func (b *brief) fill(news unread, model llm.Model) error {
 	room := model.ContextTokens - forAnswers - budget.InputEstimate(b.request(), budget.Counted{})
 	b.sources = append(news.fit(min(room, maxReading)), b.sources...)
 	if room < 0 || len(b.sources) == 0 {
-		return fault.New(fault.Limit, "This reflection does not fit the model's context of {0} tokens. Give it less text, or raise the context size in Settings.", model.ContextTokens)
+		return fault.New(fault.Limit, "This reflection does not fit the model's context of {0} tokens. Give it less text, or raise the context size in Settings.", i18n.Count(model.ContextTokens))
 	}
 	return nil
 }
