@@ -56,7 +56,7 @@ export const t = defineStrings(
     approvalRequired: 'Required',
     approvalNotRequired: 'Not required',
     newTask: 'New task',
-    addTask: 'Add a task: Call Sam tomorrow #home !high',
+    addTask: 'Add a task: Shop friday #home !high',
     addForToday: 'Add a task for today',
     addCard: 'Add a card',
     add: 'Add',

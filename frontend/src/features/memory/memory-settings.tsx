@@ -112,6 +112,15 @@ function Entries({ search, kind }: { search: string; kind: MemoryKind | undefine
   );
 }
 
+/** Keeps apart the lines that a preview runs together, and drops the marks of headings. */
+const preview = (text: string) =>
+  text
+    .replace(/^#+ /gm, '')
+    .split(/\n+/)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' · ');
+
 function EntryRow({ entry }: { entry: MemoryHit }) {
   const Icon = icons[entry.kind];
   const titled = entry.title !== '' && entry.title !== entry.text;
@@ -125,7 +134,7 @@ function EntryRow({ entry }: { entry: MemoryHit }) {
         <Icon role="img" aria-label={t(entry.kind)} className="mt-0.5 text-muted" />
         <span className="min-w-0 flex-1">
           {titled && <span className="block truncate font-medium">{entry.title}</span>}
-          <span className="line-clamp-2 wrap-anywhere text-soft">{entry.text}</span>
+          <span className="line-clamp-2 wrap-anywhere text-soft">{preview(entry.text)}</span>
         </span>
         <RelativeTime time={entry.updatedAt} className="mt-0.5 shrink-0 text-xs text-muted" />
       </button>
