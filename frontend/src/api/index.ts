@@ -1,5 +1,6 @@
 // The only way to the backend: typed calls and events, over Wails in the window or HTTP in a browser.
 export type * from './api.gen';
+export { isReservedBoard, taskSources, useBoards, userTasks } from './boards';
 export { call, type Method, type Params, type Result } from './client';
 export { desktop, onDroppedPaths } from './desktop';
 export { ApiError, errorCode, errorMessage } from './error';

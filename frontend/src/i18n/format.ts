@@ -13,6 +13,12 @@ export function formatCompact(value: number): string {
   return value.toLocaleString(currentLanguage(), { notation: 'compact', maximumFractionDigits: 1 });
 }
 
+/** The local date of a time, or of some days after it, as 2027-01-31. */
+export function dayOf(time: Date, daysLater = 0): string {
+  const midnight = Date.UTC(time.getFullYear(), time.getMonth(), time.getDate() + daysLater);
+  return new Date(midnight).toISOString().slice(0, 10);
+}
+
 /** Oct 20, with the year when it is not this one. A bare `2026-10-20` is that day in every time zone. */
 export function formatDate(time: Time): string {
   const date = new Date(typeof time === 'string' && !time.includes('T') ? `${time}T00:00` : time);

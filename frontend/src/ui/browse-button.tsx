@@ -4,8 +4,14 @@ import { IconButton } from './button';
 import { t } from './strings';
 import { toast } from './toast';
 
+interface BrowseButtonProps {
+  onPick: (path: string) => unknown;
+  /** Smaller and without a border, to go beside a bare field. */
+  quiet?: boolean;
+}
+
 /** Opens the native folder dialog. A browser has none, so there it renders nothing. */
-export function BrowseButton({ onPick }: { onPick: (path: string) => unknown }) {
+export function BrowseButton({ onPick, quiet }: BrowseButtonProps) {
   if (!desktop) return null;
   const browse = async () => {
     const path = await desktop?.PickFolder();
@@ -14,8 +20,7 @@ export function BrowseButton({ onPick }: { onPick: (path: string) => unknown }) 
   return (
     <IconButton
       icon={FolderOpen}
-      variant="secondary"
-      size="lg"
+      {...(!quiet && { variant: 'secondary', size: 'lg' })}
       label={t('browse')}
       onClick={() => void browse().catch(toast.error)}
     />

@@ -23,6 +23,7 @@ export * from './parse-amount';
 export * from './popover';
 export * from './route';
 export * from './screen';
+export * from './search-field';
 export * from './segmented';
 export * from './select';
 export * from './setting-fields';

@@ -1,4 +1,4 @@
-import { Check, type LucideIcon } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
 import { DropdownMenu as Radix } from 'radix-ui';
 import type { ComponentProps, ReactElement } from 'react';
 import { cn } from './cn';
@@ -43,22 +43,6 @@ export function MenuItem({ icon: Icon, shortcut, danger, children, className, ..
       <span className="flex-1 truncate">{children}</span>
       {shortcut && <Kbd keys={shortcut} />}
     </Radix.Item>
-  );
-}
-
-/** Leaves the menu open, so that several can be ticked in a row. */
-export function MenuCheckItem({ children, ...props }: ComponentProps<typeof Radix.CheckboxItem>) {
-  return (
-    <Radix.CheckboxItem
-      className={cn(floatingItem, 'relative pr-8')}
-      onSelect={(event) => event.preventDefault()}
-      {...props}
-    >
-      {children}
-      <Radix.ItemIndicator className="absolute right-2">
-        <Check className="size-3.5" />
-      </Radix.ItemIndicator>
-    </Radix.CheckboxItem>
   );
 }
 

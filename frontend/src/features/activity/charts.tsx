@@ -1,5 +1,5 @@
 import { query, useEvent, useRefresh, useSettings } from '@/api';
-import { formatCompact, formatDate, formatMoney, formatNumber } from '@/i18n';
+import { dayOf, formatCompact, formatDate, formatMoney, formatNumber } from '@/i18n';
 import { cn, FieldError, Meter, useNow } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
 import { t } from './strings';
@@ -8,12 +8,7 @@ const days = 30;
 
 /** The local days up to `now`, oldest first, as 2026-01-31. */
 function recentDays(now: number): string[] {
-  const today = new Date(now);
-  return Array.from({ length: days }, (_, index) =>
-    new Date(Date.UTC(today.getFullYear(), today.getMonth(), today.getDate() + index + 1 - days))
-      .toISOString()
-      .slice(0, 10),
-  );
+  return Array.from({ length: days }, (_, index) => dayOf(new Date(now), index + 1 - days));
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

@@ -1,18 +1,7 @@
-import { call, desktop, query, type Result } from '@/api';
-import { Dialog, IconButton, LoadError, NumberRow, TextRow, toast } from '@/ui';
+import { call, query, type Result } from '@/api';
+import { BrowseButton, Dialog, LoadError, NumberRow, TextRow } from '@/ui';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { FolderOpen } from 'lucide-react';
 import { t } from './card-strings';
-
-/** Opens the system's folder picker. A browser has none, so there the path is typed. */
-export function FolderButton({ onPick }: { onPick: (folder: string) => unknown }) {
-  const pick = () =>
-    void desktop
-      ?.PickFolder()
-      .then((folder) => folder && onPick(folder))
-      .catch(toast.error);
-  return desktop && <IconButton icon={FolderOpen} label={t('chooseFolder')} onClick={pick} />;
-}
 
 /** The folder and limits that a board's runs use when their card sets none. */
 export function BoardDefaults({ boardId, onClose }: { boardId: string; onClose: () => void }) {
@@ -40,7 +29,7 @@ export function BoardDefaults({ boardId, onClose }: { boardId: string; onClose: 
             placeholder={t('ownFolder')}
             value={data.folder}
             onSave={(folder) => save({ folder })}
-            after={<FolderButton onPick={(folder) => save({ folder })} />}
+            after={<BrowseButton onPick={(folder) => save({ folder })} />}
           />
           <NumberRow
             label={t('tokenBudget')}

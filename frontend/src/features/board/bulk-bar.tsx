@@ -14,7 +14,7 @@ import {
 import { useState } from 'react';
 import type { Summary } from './card';
 import { ChoiceMenu } from './choice-menu';
-import { orNone, useAgents, useBoards } from './choices';
+import { orNone, useAgents, useBoardChoices } from './choices';
 import { DuePicker } from './due-picker';
 import { priorityOptions, statusOptions } from './looks';
 import { t } from './strings';
@@ -70,7 +70,7 @@ function Edits({ cards }: { cards: Summary[] }) {
       />
       <ChoiceMenu
         trigger={<IconButton icon={FolderInput} label={t('moveToBoard')} />}
-        options={useBoards('', { empty: true })}
+        options={useBoardChoices('', { empty: true })}
         onChoose={({ value, label }) => actions.moveToBoard(cards, value, label)}
       />
       <IconButton icon={Archive} label={t('archive')} onClick={() => actions.archive(cards)} />

@@ -7,7 +7,7 @@ import { CardBody } from './card-body';
 import { cardQuery } from './card-cache';
 import { t } from './card-strings';
 import { ChoiceMenu } from './choice-menu';
-import { useBoards } from './choices';
+import { useBoardChoices } from './choices';
 import { useSaveState } from './drafts';
 import { openCard } from './use-board-control';
 import { useCardActions } from './use-card-actions';
@@ -33,7 +33,7 @@ function Panel({ cardKey }: { cardKey: number }) {
 
 function Header({ card }: { card: Card }) {
   const actions = useCardActions();
-  const boards = useBoards(card.boardId, { empty: true });
+  const boards = useBoardChoices(card.boardId, { empty: true });
   const state = useSaveState(card);
   const leave = (act: (cards: Card[]) => void) => () => {
     act([card]);

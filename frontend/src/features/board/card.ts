@@ -8,9 +8,6 @@ export type Criterion = Card['criteria'][number];
 export type Status = Card['status'];
 export type Filter = Params<'card.count'>;
 
-export const userTasks = 'user-tasks';
-export const taskSources = 'task-sources';
-
 export const openStatuses: Status[] = ['todo', 'awaiting_approval', 'ready', 'in_progress', 'blocked'];
 export const statuses: Status[] = [...openStatuses, 'done', 'rejected'];
 

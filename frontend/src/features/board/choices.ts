@@ -1,8 +1,8 @@
 // The boards, conversations, agents, goals and labels that a card can point at, as options to choose from.
-import { query, useEvent, useRefresh } from '@/api';
+import { isReservedBoard, query, useBoards, useEvent, useRefresh } from '@/api';
 import type { Option } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
-import { taskSources, userTasks, type Card } from './card';
+import type { Card } from './card';
 import { t } from './strings';
 
 type Options = Option<string>[];
@@ -25,22 +25,13 @@ export function useConversations(current = ''): Options {
   return including(options, current, older?.title || t('untitled'));
 }
 
-/** The reserved boards and those with cards. With `empty`, also those of recent conversations that have none. */
-export function useBoards(current: string, { empty = false } = {}): Options {
-  const reserved = [
-    { value: userTasks, label: t('myTasks') },
-    { value: taskSources, label: t('inbox') },
-  ];
-  const isReserved = (id: string) => reserved.some(({ value }) => value === id);
-  const used = useQuery(query('board.list', {})).data?.filter(({ id }) => !isReserved(id)) ?? [];
-  const conversations = useConversations(isReserved(current) ? '' : current);
-  return [
-    ...reserved,
-    ...used.map(({ id, title }) => ({ value: id, label: title || t('untitled') })),
-    ...conversations.filter(
-      ({ value }) => (empty || value === current) && !used.some(({ id }) => id === value),
-    ),
-  ];
+/** The boards in use and the current one. With `empty`, also those of recent conversations that have no cards. */
+export function useBoardChoices(current: string, { empty = false } = {}): Options {
+  const boards = useBoards();
+  const unused = useConversations(isReservedBoard(current) ? '' : current).filter(
+    ({ value }) => (empty || value === current) && !boards.some((board) => board.value === value),
+  );
+  return [...boards, ...unused];
 }
 
 export function useAgents(current = ''): Options {

@@ -1,7 +1,8 @@
+import { userTasks } from '@/api';
 import { Button, cn, FieldError, Select, setQuery, Textarea, useRoute, useShortcut, type Option } from '@/ui';
 import { Bot, MessageSquare, Plus, ShieldCheck, Terminal, type LucideIcon } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { userTasks, type Fields, type Summary } from './card';
+import type { Fields, Summary } from './card';
 import { ChipsInput } from './chips-input';
 import { approvalOptions, orNone, useAgents, useConversations } from './choices';
 import { t } from './strings';

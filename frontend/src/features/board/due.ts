@@ -1,12 +1,6 @@
-import { currentLanguage, formatDate } from '@/i18n';
+import { currentLanguage, dayOf, formatDate } from '@/i18n';
 import { useSyncExternalStore } from 'react';
 import { t } from './strings';
-
-/** The local date of a time, or of some days after it, as 2027-01-31. */
-export function dayOf(time: Date, daysLater = 0): string {
-  const midnight = Date.UTC(time.getFullYear(), time.getMonth(), time.getDate() + daysLater);
-  return new Date(midnight).toISOString().slice(0, 10);
-}
 
 function everyMinute(onTick: () => void) {
   const timer = setInterval(onTick, 60_000);

@@ -1,37 +1,10 @@
-import { Button, cn, Input, Popover, Select, setQuery, useRoute, useShortcut, type Option } from '@/ui';
-import { ListFilter, Search } from 'lucide-react';
-import { useId, useRef, useState } from 'react';
+import { Button, cn, Popover, Select, setQuery, useRoute, type Option } from '@/ui';
+import { ListFilter } from 'lucide-react';
+import { useId } from 'react';
 import { orNone, useAgents, useGoals, useLabels } from './choices';
 import { priorityOptions } from './looks';
 import { t } from './strings';
 import { clearFilter, type FilterName } from './use-filter';
-
-export function SearchField() {
-  const field = useRef<HTMLInputElement>(null);
-  const inAddress = useRoute().query.get('q') ?? '';
-  // The address follows a moment later, which would make the caret jump and break an input method.
-  const [typed, setTyped] = useState<string>();
-  function search(text: string) {
-    setTyped(text);
-    setQuery({ q: text });
-  }
-  useShortcut({ keys: '/', label: t('searchBoard'), group: t('board') }, () => field.current?.focus());
-  return (
-    <label className="flex h-7 w-36 min-w-20 items-center gap-1.5 rounded-md px-2 transition focus-within:bg-hover hover:bg-hover">
-      <Search className="size-3.5 text-muted" />
-      <Input
-        bare
-        ref={field}
-        aria-label={t('searchBoard')}
-        placeholder={t('search')}
-        value={typed ?? inAddress}
-        onChange={(event) => search(event.target.value)}
-        onBlur={() => setTyped(undefined)}
-        onEscape={() => (inAddress ? search('') : field.current?.blur())}
-      />
-    </label>
-  );
-}
 
 export function FilterButton({ active, boardId }: { active: FilterName[]; boardId: string }) {
   const count = active.filter((name) => name !== 'q').length;

@@ -1,8 +1,7 @@
 import { query, useSettings } from '@/api';
-import { Button, FieldError, Input, parseAmount, Switch, useEdit } from '@/ui';
+import { BrowseButton, Button, FieldError, Input, parseAmount, Switch, useEdit } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { FolderButton } from './board-defaults';
 import { t } from './card-strings';
 import { ChipsInput } from './chips-input';
 import { inPlace, Property } from './field-parts';
@@ -30,7 +29,7 @@ export function RunPlace({ form }: { form: CardForm }) {
           onEnter={() => void form.save()}
           className={inPlace}
         />
-        <FolderButton onPick={folder.set} />
+        <BrowseButton quiet onPick={folder.set} />
       </Property>
       <Property label={t('allowedCommands')} field={commands}>
         <div className="min-w-0 flex-1">

@@ -5,8 +5,6 @@ export const t = defineStrings(
   {
     tasks: 'Tasks',
     board: 'Board',
-    myTasks: 'My tasks',
-    inbox: 'Inbox',
     untitled: 'New conversation',
     view: 'View',
     kanban: 'Board',
@@ -64,7 +62,6 @@ export const t = defineStrings(
     keepAsText: 'Keep “{{typed}}” in the title',
     allowCommands: 'Allowed commands',
     allowCommandsHint: 'Commands that it may run without asking, such as go test',
-    search: 'Search',
     searchBoard: 'Search this board',
     filter: 'Filter',
     any: 'Any',
@@ -130,8 +127,6 @@ export const t = defineStrings(
   {
     tasks: '任务',
     board: '看板',
-    myTasks: '我的任务',
-    inbox: '收件箱',
     untitled: '新对话',
     view: '视图',
     kanban: '看板',
@@ -187,7 +182,6 @@ export const t = defineStrings(
     keepAsText: '将“{{typed}}”保留在标题中',
     allowCommands: '允许的命令',
     allowCommandsHint: '无需询问即可运行的命令，如 go test',
-    search: '搜索',
     searchBoard: '搜索此看板',
     filter: '筛选',
     any: '全部',

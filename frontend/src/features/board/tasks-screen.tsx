@@ -1,3 +1,4 @@
+import { userTasks } from '@/api';
 import {
   Button,
   EmptyState,
@@ -5,6 +6,7 @@ import {
   navigate,
   Notice,
   ScreenHeader,
+  SearchField,
   Segmented,
   Select,
   setQuery,
@@ -17,12 +19,12 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { BoardMenu } from './board-menu';
 import { BoardView } from './board-view';
-import { isQueued, userTasks, type Summary } from './card';
+import { isQueued, type Summary } from './card';
 import { useCardEvents } from './card-cache';
 import { OpenCard } from './card-panel';
-import { useBoards } from './choices';
+import { useBoardChoices } from './choices';
 import { Composer } from './composer';
-import { FilterButton, SearchField } from './filter-bar';
+import { FilterButton } from './filter-bar';
 import { MarkdownView } from './markdown-view';
 import { QueueHold } from './queue-hold';
 import { t } from './strings';
@@ -85,12 +87,12 @@ function Board({ boardId }: { boardId: string }) {
           aria-label={t('board')}
           className="mr-auto max-w-64"
           value={boardId}
-          options={useBoards(boardId)}
+          options={useBoardChoices(boardId)}
           onChange={(id) => navigate(href('tasks', id))}
         />
         {view !== 'markdown' && (
           <>
-            <SearchField />
+            <SearchField label={t('searchBoard')} group={t('board')} className="w-36 min-w-20" />
             <FilterButton active={active} boardId={boardId} />
           </>
         )}

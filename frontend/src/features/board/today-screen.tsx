@@ -1,12 +1,12 @@
+import { useBoards, userTasks } from '@/api';
 import { currentLanguage } from '@/i18n';
 import { EmptyState, ScreenHeader, statusLook } from '@/ui';
 import { CalendarClock, Hand, Sun } from 'lucide-react';
 import { BoardView } from './board-view';
-import { userTasks, type Summary } from './card';
+import type { Summary } from './card';
 import { useCardEvents } from './card-cache';
 import { NamedBoards } from './card-face';
 import { OpenCard } from './card-panel';
-import { useBoards } from './choices';
 import { Composer } from './composer';
 import { isPast, useMinute, useToday } from './due';
 import type { Look } from './looks';
@@ -54,7 +54,7 @@ function useTodayLanes(today: string) {
 
 export function TodayScreen() {
   const today = useToday();
-  const otherBoards = useBoards(userTasks).filter(({ value }) => value !== userTasks);
+  const otherBoards = useBoards().filter(({ value }) => value !== userTasks);
   useCardEvents();
   return (
     <>

@@ -1,4 +1,5 @@
-import { call, type BoardFormat, type Exported, type ExportTarget } from '@/api';
+import { call, useBoards, userTasks, type BoardFormat, type Exported, type ExportTarget } from '@/api';
+import { dayOf } from '@/i18n';
 import { Button, FormGroup, FormRow, Select, toast } from '@/ui';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
@@ -6,7 +7,6 @@ import { Backups } from './backups';
 import { save } from './files';
 import { startImport } from './import-queue';
 import { t } from './strings';
-import { myTasks, useBoards } from './use-boards';
 import { undoImport } from './use-import';
 
 const formats = [
@@ -57,7 +57,7 @@ function useExport(name: () => string, write: (target: ExportTarget) => Promise<
 
 function BoardExport() {
   const boards = useBoards();
-  const [boardId, setBoardId] = useState(myTasks);
+  const [boardId, setBoardId] = useState(userTasks);
   const [format, setFormat] = useState<BoardFormat>('markdown');
   const { mutate, isPending, error } = useExport(
     () => `${boardId}.${extensions[format]}`,
@@ -92,8 +92,7 @@ function BoardExport() {
 
 function WorkspaceExport() {
   const { mutate, isPending, error } = useExport(
-    // Swedish writes the local date as 2027-01-31.
-    () => `cairn-workspace-${new Date().toLocaleDateString('sv')}.zip`,
+    () => `cairn-workspace-${dayOf(new Date())}.zip`,
     (target) => call('export.workspace', target),
   );
   return (

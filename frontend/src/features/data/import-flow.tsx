@@ -1,4 +1,4 @@
-import { errorMessage, type ImportProgress, type ImportResult } from '@/api';
+import { errorMessage, taskSources, useBoards, type ImportProgress, type ImportResult } from '@/api';
 import { formatNumber } from '@/i18n';
 import { Button, Dialog, href, Meter, navigate, Notice, Select, Spinner, toast } from '@/ui';
 import { useState } from 'react';
@@ -6,12 +6,11 @@ import { nameOf } from './files';
 import { isWorkspace, Notices, Preview } from './import-preview';
 import { dequeue, startImport, type Picked } from './import-queue';
 import { t } from './strings';
-import { inbox, useBoards } from './use-boards';
 import { summarise, undoImport, useImport, type Choices } from './use-import';
 
 /** One file, from its preview to its Undo. While it is being saved, the window stays usable. */
 export function ImportFlow({ picked }: { picked: Picked }) {
-  const [choices, setChoices] = useState<Choices>({ boardId: inbox });
+  const [choices, setChoices] = useState<Choices>({ boardId: taskSources });
   const { preview, run, progress, cancel } = useImport(picked, choices);
   const boards = useBoards();
   const name = nameOf(picked.origin);
@@ -29,7 +28,7 @@ export function ImportFlow({ picked }: { picked: Picked }) {
   function start(previewed: ImportResult) {
     run.mutate(undefined, { onSuccess: finish });
     if (isWorkspace(previewed)) return;
-    navigate(choices.boardId === inbox ? href('inbox') : href('tasks', choices.boardId));
+    navigate(choices.boardId === taskSources ? href('inbox') : href('tasks', choices.boardId));
   }
 
   if (run.isPending) {

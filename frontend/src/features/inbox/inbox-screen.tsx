@@ -4,18 +4,16 @@ import {
   EmptyState,
   href,
   IconButton,
-  Input,
   LoadError,
   navigate,
   ScreenHeader,
+  SearchField,
   Segmented,
   setQuery,
   useRoute,
-  useShortcut,
 } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
-import { CircleCheck, Download, Inbox, Rss, Search, SearchX } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { CircleCheck, Download, Inbox, Rss, SearchX } from 'lucide-react';
 import { focusList, InboxList } from './inbox-list';
 import { t } from './strings';
 import { groupsQuery, useInboxChanges, useSections, type View } from './use-inbox';
@@ -36,7 +34,7 @@ export function InboxScreen({ onImport }: { onImport: () => void }) {
           onChange={(state) => setQuery({ closed: state === 'closed' ? '1' : undefined })}
           options={(['open', 'closed'] as const).map((value) => ({ value, label: t(value) }))}
         />
-        <SearchField inAddress={text} />
+        <SearchField label={t('searchInbox')} group={t('inbox')} focusResults={focusList} className="w-44" />
         <IconButton icon={Rss} label={t('sources')} onClick={() => navigate(href('settings', 'sources'))} />
         <Button icon={Download} onClick={onImport}>
           {t('import')}
@@ -70,34 +68,6 @@ function Empty({ view, onImport }: { view: View; onImport: () => void }) {
         {t('importTasks')}
       </Button>
     </EmptyState>
-  );
-}
-
-function SearchField({ inAddress }: { inAddress: string }) {
-  const field = useRef<HTMLInputElement>(null);
-  // The address follows a moment later, which would make the caret jump and break an input method.
-  const [typed, setTyped] = useState<string>();
-  function search(text: string) {
-    setTyped(text);
-    setQuery({ q: text });
-  }
-  useShortcut({ keys: '/', label: t('searchInbox'), group: t('inbox') }, () => field.current?.focus());
-  return (
-    <label className="flex h-7 w-44 items-center gap-1.5 rounded-md px-2 transition focus-within:bg-hover hover:bg-hover">
-      <Search className="size-3.5 text-muted" />
-      <Input
-        bare
-        ref={field}
-        aria-label={t('searchInbox')}
-        placeholder={t('search')}
-        value={typed ?? inAddress}
-        onChange={(event) => search(event.target.value)}
-        onBlur={() => setTyped(undefined)}
-        onKeyDown={(event) => event.key === 'ArrowDown' && focusList()}
-        onEnter={focusList}
-        onEscape={() => (inAddress ? search('') : focusList())}
-      />
-    </label>
   );
 }
 

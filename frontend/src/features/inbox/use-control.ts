@@ -1,15 +1,15 @@
-import type { InboxCard } from '@/api';
+import { taskSources, type InboxCard } from '@/api';
 import { href, navigate } from '@/ui';
 import { useState } from 'react';
 import { everything, includes, loadedCards, nothing, only, sizeOf, type Selection } from './selection';
-import { inboxBoard, type Loaded, type Section } from './use-inbox';
+import type { Loaded, Section } from './use-inbox';
 import { useTriage, type Destination } from './use-triage';
 
 export type Row = { id: string; section: Section } & (
   { kind: 'heading' | 'more' } | { kind: 'card'; card: InboxCard }
 );
 
-export const openCard = (key: number) => navigate(href('tasks', inboxBoard, { card: String(key) }));
+export const openCard = (key: number) => navigate(href('tasks', taskSources, { card: String(key) }));
 
 function rowsOf(section: Section, folded: boolean): Row[] {
   const name = encodeURIComponent(section.source);

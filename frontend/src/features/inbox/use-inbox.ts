@@ -1,8 +1,7 @@
-import { call, useEvent, type InboxCard, type InboxFilter, type InboxGroup } from '@/api';
+import { call, taskSources, useEvent, type InboxCard, type InboxFilter, type InboxGroup } from '@/api';
 import { keepPreviousData, queryOptions, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 
-export const inboxBoard = 'task-sources';
 export const inboxKey = ['inbox'];
 export const sectionsKey = [...inboxKey, 'sections'];
 
@@ -83,6 +82,6 @@ export function useInboxChanges() {
   }
   useEvent('board/updated', refresh);
   useEvent('card/updated', ({ card, previous }) => {
-    if (card.boardId === inboxBoard || previous?.boardId === inboxBoard) refresh();
+    if (card.boardId === taskSources || previous?.boardId === taskSources) refresh();
   });
 }

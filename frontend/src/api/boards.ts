@@ -1,0 +1,20 @@
+import { useQuery } from '@tanstack/react-query';
+import { query } from './queries';
+import { t } from './strings';
+
+export const userTasks = 'user-tasks';
+export const taskSources = 'task-sources';
+
+export const isReservedBoard = (id: string) => id === userTasks || id === taskSources;
+
+/** The two reserved boards, and each conversation's that has cards, as options to choose from. */
+export function useBoards() {
+  const boards = useQuery(query('board.list', {})).data ?? [];
+  return [
+    { value: userTasks, label: t('myTasks') },
+    { value: taskSources, label: t('inbox') },
+    ...boards
+      .filter(({ id }) => !isReservedBoard(id))
+      .map(({ id, title }) => ({ value: id, label: title || t('untitled') })),
+  ];
+}
