@@ -159,6 +159,9 @@ func (d *Dispatcher) restore(ctx context.Context, in restoreInput) (ChangeList, 
 		if err := file.Restore(d.Kit.Workspace); err != nil {
 			return ChangeList{}, fault.New(fault.Unavailable, "The file {0} cannot be used: {1}", file.Path, err).Because(err)
 		}
+		if err := d.DB.Write(ctx, file.Forget); err != nil {
+			return ChangeList{}, err
+		}
 	}
 	return d.listChanges(ctx, in.Ref)
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/aymanbagabas/go-udiff"
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/cairn-app/cairn/backend/fault"
@@ -22,7 +23,7 @@ type Original struct {
 	Folder   string `gorm:"primaryKey"`
 	Path     string `gorm:"primaryKey"`
 	Existed  bool
-	Written  string // The hash of what the tools last wrote.
+	Written  string // The hash of what the tools last wrote; empty once anything else has come between two writes.
 	Content  []byte
 }
 
@@ -31,7 +32,7 @@ func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 func keepOriginal(tx *store.Tx, threadID, folder string, change files.Change) error {
 	return tx.Clauses(clause.OnConflict{
 		Columns:   []clause.Column{{Name: "thread_id"}, {Name: "folder"}, {Name: "path"}},
-		DoUpdates: clause.AssignmentColumns([]string{"written"}),
+		DoUpdates: clause.Set{{Column: clause.Column{Name: "written"}, Value: gorm.Expr("iif(written = ?, excluded.written, '')", hash(change.Before))}},
 	}).Create(&Original{threadID, folder, change.Path, change.Existed, hash(change.After), change.Before}).Error
 }
 
@@ -83,6 +84,9 @@ func (c Comparison) CheckUntouched() error {
 	}
 	return nil
 }
+
+// Forget drops the kept version, so that the tools' next write keeps a new one.
+func (o Original) Forget(tx *store.Tx) error { return tx.Delete(&o).Error }
 
 // Restore puts the kept version back, or removes a file that the tools made.
 func (o Original) Restore(workspace string) error {
