@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/cairn-app/cairn/backend/actor"
@@ -103,11 +104,15 @@ type goalValues struct {
 // RevertGoal returns the Reverter of long-term goals.
 func RevertGoal(service *goals.Service) Reverter {
 	return func(tx *store.Tx, net store.Change) error {
-		was, id := goalValues{}, net.EntityID
-		if err := op.Patch[goalValues](net.Before).Apply(&was); err != nil {
+		was, became, id := goalValues{}, goalValues{}, net.EntityID
+		if err := cmp.Or(op.Patch[goalValues](net.Before).Apply(&was), op.Patch[goalValues](net.After).Apply(&became)); err != nil {
 			return err
 		}
 		return service.Edit(tx, func(e *goals.Editor) error {
+			// A hand edit reaches the history only as the file is read.
+			if goal, err := e.Get(id); err == nil && became.Text != nil && goal.Text != *became.Text {
+				return errOvertaken(goal.Text)
+			}
 			return inTurn(
 				when(was.Deleted != nil && !*was.Deleted, func() (goals.Goal, error) { return e.Restore(id) }),
 				when(was.Text != nil, func() (goals.Goal, error) { return e.Reword(id, *was.Text, "") }),

@@ -179,9 +179,13 @@ func checkNotOvertaken(tx *store.Tx, net store.Change, undoing []store.Change) e
 		for _, name := range fieldsOf(change) {
 			_, restored := net.Before[name]
 			if (restored || net.Before == nil || wouldApprove(net, change)) && !slices.Contains(bookkeeping, name) {
-				return fault.New(fault.Conflict, "\"{0}\" has been changed since, so this was not undone. Undo the later change first.", change.Label)
+				return errOvertaken(change.Label)
 			}
 		}
 	}
 	return err
+}
+
+func errOvertaken(label string) error {
+	return fault.New(fault.Conflict, "\"{0}\" has been changed since, so this was not undone. Undo the later change first.", label)
 }

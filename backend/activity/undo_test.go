@@ -2,6 +2,8 @@ package activity_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -180,5 +182,26 @@ func TestUndoingAnAgentsEditsInOrderBringsTheApprovalBack(t *testing.T) {
 	w.Do("history.undo", `{"batch":2}`)
 	if card := coretest.Get[board.Card](w, "card.get", `{"key":1}`); !card.Approved || card.Status != board.Ready || len(card.Labels) != 1 {
 		t.Errorf("card = %+v", card)
+	}
+}
+
+func TestUndoLeavesHandEditsThatWereNotYetRead(t *testing.T) {
+	w := coretest.Open(t)
+	path := filepath.Join(w.Dir, goals.FileName)
+	retype := func(old, updated string) {
+		text, _ := os.ReadFile(path)
+		if err := os.WriteFile(path, []byte(strings.Replace(string(text), old, updated, 1)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w.Do("goal.add", `{"text":"Sail"}`)
+	retype("Sail", "Sail far")
+	if _, err := w.Call(actor.AsPerson(t.Context()), "history.undo", nil); fault.CodeOf(err) != fault.Conflict {
+		t.Errorf("undoing the add of a goal reworded since: %v", err)
+	}
+	w.Do("goal.add", `{"text":"Row"}`)
+	w.Do("history.undo", `{}`)
+	if left := coretest.Get[goals.List](w, "goal.list", `{}`).Goals; len(left) != 1 || left[0].Text != "Sail far" {
+		t.Errorf("got %+v", left)
 	}
 }

@@ -28,12 +28,8 @@ func openEditor(tx *store.Tx, doc goalfile.Document) (*Editor, error) {
 	if doc, err = doc.SetIDs(assignIDs(doc.Goals(), known)); err != nil {
 		return nil, explain(err)
 	}
-	caller := tx.Actor
-	defer func() { tx.Actor = caller }()
-	tx.Actor = actor.Actor{Kind: actor.Person, Name: FileName}
-
 	e := &Editor{tx: tx, known: known}
-	return e, e.keep(doc, goalfile.Place{})
+	return e, tx.Apart(actor.Actor{Kind: actor.Person, Name: FileName}, func() error { return e.keep(doc, goalfile.Place{}) })
 }
 
 // Open returns the goals that are not yet achieved.

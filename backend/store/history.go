@@ -71,6 +71,13 @@ func (tx *Tx) Record(entry Entry) error {
 // Batch returns the batch of this transaction's changes, or 0 before the first.
 func (tx *Tx) Batch() int64 { return tx.batch }
 
+// Apart runs fn as another actor and in a batch of its own, which is undone separately.
+func (tx *Tx) Apart(by actor.Actor, fn func() error) error {
+	defer func(caller actor.Actor, batch int64) { tx.Actor, tx.batch = caller, batch }(tx.Actor, tx.batch)
+	tx.Actor, tx.batch = by, 0
+	return fn()
+}
+
 // Diff returns the old and new values of the fields in which two structs differ.
 // It leaves out updatedAt, which says only that something else changed.
 func Diff(old, updated any) (before, after Values, err error) {
