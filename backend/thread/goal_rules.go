@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/google/uuid"
@@ -29,7 +30,7 @@ func SetGoal(tx *store.Tx, draft GoalDraft) (*Goal, error) {
 	if draft.ResetSpend && tx.Actor.IsAgent() {
 		return nil, personOnly()
 	}
-	if _, err := Get(tx, draft.ThreadID); err != nil {
+	if err := checkMayAim(tx, draft.ThreadID); err != nil {
 		return nil, err
 	}
 	before, err := GoalOf(tx, draft.ThreadID)
@@ -37,10 +38,12 @@ func SetGoal(tx *store.Tx, draft GoalDraft) (*Goal, error) {
 		return nil, err
 	}
 	goal := Goal{ThreadID: draft.ThreadID, Status: Active, Account: uuid.NewString(), CreatedAt: tx.Now}
-	// An agent in another process pursues its own goal, and may not hand it to Cairn's unasked.
-	goal.ContinuationSuppressed = tx.Actor.RunID != "" || strings.HasPrefix(tx.Actor.Holder, actor.OutsidePrefix)
 	if before != nil {
 		goal = *before
+	}
+	// An agent in another process pursues its own goal, and may not hand it to Cairn's unasked.
+	if objective != goal.Objective && (tx.Actor.RunID != "" || strings.HasPrefix(tx.Actor.Holder, actor.OutsidePrefix)) {
+		goal.ContinuationSuppressed, goal.UntilDone = true, false
 	}
 	goal.aimAt(tx, objective)
 	if draft.GoalID != nil {
@@ -57,6 +60,15 @@ func SetGoal(tx *store.Tx, draft GoalDraft) (*Goal, error) {
 	goal.followBudget()
 	goal.UpdatedAt = tx.Now
 	return &goal, saveGoal(tx, "set", before, goal)
+}
+
+// checkMayAim keeps agents off the goal of a run, which stands for its card: Stop works by pausing it.
+func checkMayAim(tx *store.Tx, threadID string) error {
+	conversation, err := Get(tx, threadID)
+	if err == nil && conversation.Kind == KindRun && tx.Actor.IsAgent() {
+		return fault.New(fault.Forbidden, "The goal of a run is its card. Finish or block the card with todo_update_status.")
+	}
+	return err
 }
 
 func checkGoal(objective string, budget *int) error {
@@ -100,7 +112,7 @@ func (g *Goal) resetSpend() {
 
 // SetBudget sets the budget, or removes it with nil. An agent may only add or lower one.
 func SetBudget(tx *store.Tx, threadID string, budget *int) (*Goal, error) {
-	if err := checkBudget(budget); err != nil {
+	if err := cmp.Or(checkBudget(budget), checkMayAim(tx, threadID)); err != nil {
 		return nil, err
 	}
 	return changeGoal(tx, threadID, "budget", func(g *Goal) error {
@@ -181,7 +193,7 @@ func ChargeGoal(tx *store.Tx, threadID string, charge Charge) error {
 
 // CompleteGoal marks the goal satisfied, with a summary of the evidence.
 func CompleteGoal(tx *store.Tx, threadID, summary string) (*Goal, error) {
-	if err := fault.CheckText("summary", summary); err != nil {
+	if err := cmp.Or(fault.CheckText("summary", summary), checkMayAim(tx, threadID)); err != nil {
 		return nil, err
 	}
 	return changeGoal(tx, threadID, string(Complete), func(g *Goal) error {

@@ -110,7 +110,7 @@ func TestAWholeGoalIsStoredAsGivenAndChangesLeaveHistory(t *testing.T) {
 		TimeUsedSeconds: 3, ContinuationSuppressed: true, CreatedAt: at, UpdatedAt: at.Add(time.Hour), Account: "a",
 	}
 	must(t, storetest.Open(t), func(tx *store.Tx) error {
-		err := errOf(thread.PutGoal(tx, given))
+		err := errors.Join(errOf(thread.Create(tx, thread.Thread{ID: "t1"})), errOf(thread.PutGoal(tx, given)))
 		stored, _ := thread.GoalOf(tx, "t1")
 		stored.CreatedAt, stored.UpdatedAt = stored.CreatedAt.UTC(), stored.UpdatedAt.UTC()
 		if !reflect.DeepEqual(*stored, given) {
@@ -118,10 +118,36 @@ func TestAWholeGoalIsStoredAsGivenAndChangesLeaveHistory(t *testing.T) {
 		}
 		var actions []string
 		err = errors.Join(err, thread.ChargeGoal(tx, "t1", thread.Charge{Account: "a", Tokens: 1}), complete(tx, "t1"), complete(tx, "t1"), remove(tx, "t1"),
-			tx.Model(&store.Change{}).Order("id").Pluck("action", &actions).Error)
+			tx.Model(&store.Change{}).Where("entity != ?", "thread").Order("id").Pluck("action", &actions).Error)
 		if got := fmt.Sprint(actions); got != "[set complete cleared]" {
 			t.Errorf("history = %s", got)
 		}
 		return err
 	})
+}
+
+func TestAnOutsideAgentsObjectiveIsNotContinued(t *testing.T) {
+	must(t, storetest.Open(t), func(tx *store.Tx) error {
+		err := errors.Join(errOf(thread.Create(tx, thread.Thread{ID: "t"})),
+			errOf(thread.PutGoal(tx, thread.Goal{ThreadID: "t", Objective: "First", Status: thread.Active, UntilDone: true})))
+		tx.Actor = actor.Actor{Kind: actor.Agent, Holder: actor.OutsidePrefix + "1"}
+		err = errors.Join(err, set(thread.GoalDraft{})(tx, "t"))
+		if goal, _ := thread.GoalOf(tx, "t"); !goal.ContinuationSuppressed || goal.UntilDone {
+			t.Errorf("got %+v", goal)
+		}
+		return err
+	})
+}
+
+func TestNoAgentChangesTheGoalOfARun(t *testing.T) {
+	db := storetest.Open(t)
+	must(t, db, func(tx *store.Tx) error {
+		return errors.Join(errOf(thread.Create(tx, thread.Thread{ID: "t", Kind: thread.KindRun})),
+			errOf(thread.PutGoal(tx, thread.Goal{ThreadID: "t", Objective: "The card", Status: thread.Active})))
+	})
+	for i, move := range []move{set(thread.GoalDraft{}), budgetOf(new(0)), complete} {
+		if err := as(t, db, actor.Agent, func(tx *store.Tx) error { return move(tx, "t") }); fault.CodeOf(err) != fault.Forbidden {
+			t.Errorf("move %d: %v", i, err)
+		}
+	}
 }
