@@ -117,6 +117,7 @@ func TestBadFieldsAreRefusedByName(t *testing.T) {
 		"needs a title": {"title": " "}, "1,000": {"title": strings.Repeat("字", 1001)},
 		"notes": {"notes": strings.Repeat("x", 1<<20+1)}, "200": {"plan": slices.Repeat([]string{"x"}, 201)},
 		"due date": {"due": "2027-02-30"}, "recurrence": {"recurrence": "now and then"}, "Priority": {"priority": 9},
+		"a year":        {"timeLimitSeconds": 9_999_999_999},
 		"approval mode": {"approvalMode": "maybe"}, "conversation": {"threadId": "nowhere"}, "labels": {"labels": "x"}, "colour": {"colour": 1},
 	} {
 		if err := w.edit(person, card.Key, set); err == nil || !strings.Contains(err.Error(), mention) {

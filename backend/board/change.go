@@ -19,11 +19,6 @@ type CardChange struct {
 	Previous *Summary `json:"previous" jsonschema:"Null for a new card."`
 }
 
-// Became reports whether this change put the card on a board in the given status.
-func (c CardChange) Became(status Status) bool {
-	return c.Card.Shelf == OnBoard && c.Card.Status == status && (c.Previous == nil || c.Previous.Status != status)
-}
-
 // BoardChange announces that many cards of a board changed at once.
 type BoardChange struct {
 	BoardID string `json:"boardId"`
@@ -50,7 +45,7 @@ type change struct {
 
 func (c *change) isNew() bool { return c.before.Key == 0 }
 
-// commit is the only way in which a single card changes.
+// commit holds a change to the rules, then saves it.
 func (c *change) commit() (Card, error) {
 	err := c.run(c.clean, c.cleanRecurrence, c.applyEditRules, c.reopenCriteria, c.applyProofs, c.applyTransition, c.checkLinks, c.recur, c.save)
 	return *c.after, err

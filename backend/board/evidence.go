@@ -89,8 +89,11 @@ func (c *change) reopenCriteria() error {
 func (c *change) applyProofs() error {
 	criteria := c.after.Criteria
 	if len(c.proofs) > 0 && c.tx.Actor.IsAgent() {
-		if err := notHeldByAnother(c.tx.Actor, c.before); err != nil {
+		if err := agentMayWork(c.tx.Actor, c.before); err != nil {
 			return err
+		}
+		if c.before.Status == Done && c.after.Status == Done {
+			return fault.New(fault.Conflict, "\"{0}\" is done already, and its evidence stays as it is.", c.after.Title)
 		}
 	}
 	for _, proof := range c.proofs {

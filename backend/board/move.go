@@ -32,7 +32,7 @@ func (m Move) Apply(tx *store.Tx) (Card, error) {
 		c.claims = card.Status == InProgress
 	}
 	if tx.Actor.IsAgent() && c.before.Status == Blocked && card.Status != Blocked {
-		card.Blocker = "" // Or the old reason would pass for the next block's.
+		card.Blocker = ""
 	}
 	if m.Reason != "" && card.Status == Blocked {
 		card.Blocker = m.Reason

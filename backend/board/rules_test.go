@@ -186,3 +186,24 @@ func TestAPlanThatARunRewroteIsApprovedAgainBeforeItRecurs(t *testing.T) {
 		t.Errorf("next = %+v", next)
 	}
 }
+
+func TestNoProofsOnACardThatIsNotTheAgentsToWorkOn(t *testing.T) {
+	w := newWorld(t)
+	for _, status := range []board.Status{board.AwaitingApproval, board.Rejected, board.Done} {
+		card := w.add(person, obj{"title": "Gate", "criteria": []obj{{"text": "It latches"}}})
+		w.mustMove(person, card.Key, status)
+		if err := w.move(agent, card.Key, "", board.Proof{Criterion: 1, Evidence: "Trust me"}); err == nil {
+			t.Errorf("a card in %s took a proof", status)
+		}
+	}
+}
+
+func TestAnOldBlockerIsNoReasonToBlockAgain(t *testing.T) {
+	w := newWorld(t)
+	card := w.add(person, obj{"title": "Gate", "blocker": "No hinges"})
+	w.mustMove(person, card.Key, board.Ready)
+	w.mustMove(agent, card.Key, board.InProgress)
+	if err := w.move(agent, card.Key, board.Blocked); fault.CodeOf(err) != fault.Invalid {
+		t.Errorf("got %v", err)
+	}
+}

@@ -77,6 +77,9 @@ func (c *change) start() error {
 		return err
 	}
 	c.after.Holder = holderOf(c.tx.Actor)
+	if c.before.Status != InProgress {
+		c.after.Blocker = "" // Or an old reason would pass for the next block's.
+	}
 	var held Summary
 	err := c.tx.Take(&held, "holder = ? AND holder != '' AND key != ?", c.after.Holder, c.after.Key).Error
 	if store.IsMissing(err) {

@@ -127,5 +127,8 @@ func checkRunLimits(tokens, seconds int64) error {
 	if tokens < 0 || seconds < 0 {
 		return fault.New(fault.Invalid, "A token budget or time limit cannot be negative.")
 	}
+	if seconds > 366*24*60*60 {
+		return fault.New(fault.Limit, "A run's time limit is at most a year.")
+	}
 	return nil
 }
