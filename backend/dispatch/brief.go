@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/store"
 	"github.com/cairn-app/cairn/backend/thread"
 )
@@ -26,7 +27,7 @@ func brief(tx *store.Tx, card board.Card) (string, error) {
 	text.WriteString(describe(card))
 	for _, key := range card.WaitsFor {
 		earlier, err := board.Get(tx, board.Ref{Key: key})
-		if err != nil {
+		if err != nil && fault.CodeOf(err) != fault.NotFound { // Undoing an import erases its cards.
 			return "", err
 		}
 		if earlier.Status == board.Done {

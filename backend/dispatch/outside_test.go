@@ -128,3 +128,14 @@ func TestTestingAnAgentShowsItsOutputOrItsFailure(t *testing.T) {
 	a.refused(person, fault.Invalid, "agent.save", params{"name": "empty", "kind": "command"})
 	a.refused(person, fault.Forbidden, "agent.save", params{"name": "Orchestrator", "kind": "model"})
 }
+
+func TestARunWithoutABudgetIsNotResumedByAModel(t *testing.T) {
+	a := start(t)
+	a.addCommand("coder", "echo", "Not today")
+	card := a.assign("Try", params{"agent": "coder"})
+	run := a.awaitBlocked(card, dispatch.Blocked, "Not today")
+	a.awaitIdle(run.ThreadID)
+	a.do("agent.save", params{"name": "coder", "kind": "model"})
+	a.do("run.resume", params{"runId": run.ID})
+	a.awaitBlocked(card, dispatch.Blocked, "another kind of agent")
+}

@@ -152,3 +152,27 @@ func TestBadInputBlocksTheCardWithTheReason(t *testing.T) {
 	a.do("run.resume", params{"runId": run.ID})
 	a.await(missing, dispatch.Done)
 }
+
+func TestRestoreSparesAnEditMadeBetweenTwoWrites(t *testing.T) {
+	a, folder := start(t, write("notes.txt", "draft"), write("twice.txt", "1"), write("twice.txt", "2"), finish("c1"), write("notes.txt", "mine, tidied"), finish("c1")), t.TempDir()
+	card := a.assign("Rewrite", params{"folder": folder})
+	run := a.await(card, dispatch.Done)
+	must(t, os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o644))
+	a.do("run.resume", params{"runId": run.ID, "comment": "Tidy it"})
+	a.awaitRequests(6)
+	a.await(card, dispatch.Done)
+	a.refused(person, fault.Conflict, "changes.restore", params{"threadId": run.ThreadID})
+	a.do("changes.restore", params{"threadId": run.ThreadID, "paths": []string{"twice.txt"}})
+	if got := content(folder, "notes.txt"); got != "mine, tidied" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestACardRunsThoughOneThatItWaitedForIsErased(t *testing.T) {
+	a := start(t, finish("c2"))
+	first := call[board.Card](a, "card.add", params{"set": params{"title": "Imported"}})
+	second := a.assign("Then", params{"waitsFor": []int64{first.Key}, "folder": repository(t)})
+	a.sql("DELETE FROM cards WHERE key = ?", first.Key)
+	a.letPass()
+	a.await(second, dispatch.Done)
+}

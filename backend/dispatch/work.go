@@ -118,6 +118,9 @@ func (d *Dispatcher) assignmentOf(tx *store.Tx, run Run) (job assignment, err er
 	if job.agent, err = roster.Get(tx, run.Agent); err != nil {
 		return job, err
 	}
+	if (job.agent.Kind == roster.Command) != run.Outside { // Only a model's run has a token budget.
+		return job, fault.New(fault.Conflict, "{0} has become another kind of agent since this run began. Move the card to ready to start over.", run.Agent)
+	}
 	limits, err := board.RunSettings(tx, job.card)
 	job.timeLimit = cmp.Or(time.Duration(limits.TimeLimitSeconds)*time.Second, d.Settings.Get().Dispatcher.CardTimeLimit.Duration())
 	return job, err

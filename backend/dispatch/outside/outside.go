@@ -76,10 +76,11 @@ func Run(ctx context.Context, job Job) (Ending, error) {
 	})
 	out.flush()
 	ending := Ending{ExitCode: result.ExitCode, Failure: out.failure, Last: out.last, ResetsAt: out.resetsAt}
+	reported := cmp.Or(out.failure, strings.TrimSpace(result.Output))
 	if result.ExitCode != 0 {
-		ending.Failure = cmp.Or(out.failure, strings.TrimSpace(result.Output), out.last, fmt.Sprint("exit code ", result.ExitCode))
+		ending.Failure = cmp.Or(reported, out.last, fmt.Sprint("exit code ", result.ExitCode))
 	}
-	ending.Limited = ending.Failure != "" && (out.limited || usageLimit.MatchString(ending.Failure))
+	ending.Limited = ending.Failure != "" && (out.limited || usageLimit.MatchString(reported))
 	return ending, err
 }
 

@@ -20,6 +20,7 @@ func TestHowACommandEnds(t *testing.T) {
 		{"text", `cat`, Text, []string{"the $(prompt)"}, Ending{Last: "the $(prompt)"}},
 		{"failure", `echo 'not logged in' >&2; exit 2`, Text, nil, Ending{ExitCode: 2, Failure: "not logged in"}},
 		{"talk about limits", `echo 'I fixed the usage limit'`, Text, []string{"I fixed the usage limit"}, Ending{Last: "I fixed the usage limit"}},
+		{"failing talk about limits", `echo 'rate limited'; exit 1`, Text, []string{"rate limited"}, Ending{ExitCode: 1, Failure: "rate limited", Last: "rate limited"}},
 		{"Claude Code", `echo '{"type":"system","subtype":"init"}'
 			echo '{"type":"assistant","message":{"content":[{"type":"text","text":"Looking."},{"type":"tool_use","name":"Read"}]}}'
 			printf '{"type":"result","is_error":false,"result":"Looking."}'`,
