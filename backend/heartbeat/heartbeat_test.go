@@ -31,7 +31,7 @@ type app struct {
 func run(t *testing.T, continuation bool, test func(*testing.T, *app)) {
 	Run(t, func(t *testing.T, w *World) {
 		w.Configure(func(s *settings.Settings) {
-			s.Heartbeat.GoalContinuationEnabled, s.Heartbeat.Interval = continuation, settings.DurationOf(5*time.Minute)
+			s.Heartbeat.GoalContinuationEnabled, s.Heartbeat.Interval = continuation, "5m"
 		})
 		a := &app{World: w}
 		a.wire()

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robfig/cron/v3"
-
 	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/i18n"
 	"github.com/cairn-app/cairn/backend/op"
+	"github.com/cairn-app/cairn/backend/schedule"
 )
 
 // field is one setting, with its value in some Settings.
@@ -107,8 +106,7 @@ func isServerAddress(address string) bool {
 		u.User == nil && u.RawQuery == "" && u.Fragment == ""
 }
 
-func isSchedule(spec string) (ok bool) {
-	defer func() { _ = recover() }() // The parser panics on a zone with nothing after it.
-	schedule, err := cron.ParseStandard(spec)
-	return err == nil && !schedule.Next(time.Now()).IsZero()
+func isSchedule(spec string) bool {
+	_, err := schedule.Parse(spec)
+	return err == nil
 }

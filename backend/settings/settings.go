@@ -119,9 +119,6 @@ func Default() Settings {
 // stays text so that the file, the API and the form show what the person typed.
 type Duration string
 
-// DurationOf returns d as a setting.
-func DurationOf(d time.Duration) Duration { return Duration(d.String()) }
-
 // Duration returns the length of time, or 0 for text that a Store would refuse.
 func (d Duration) Duration() time.Duration {
 	length, _ := time.ParseDuration(string(d))
