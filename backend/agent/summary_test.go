@@ -141,7 +141,7 @@ func TestAWindowTooSmallForTheToolsSaysSo(t *testing.T) {
 		id := w.NewThread()
 		w.Send(id, "Hi")
 		w.WantEnd(id, thread.Failed, 0)
-		if text := w.Thread(id).Outcome.Text.Message; !strings.Contains(text, "context of 1024 tokens is too small") {
+		if text := w.Thread(id).Outcome.Text.Message; !strings.Contains(text, "context of 1,024 tokens is too small") {
 			t.Errorf("outcome = %q", text)
 		}
 	})

@@ -159,7 +159,7 @@ func TestAServerThatIgnoresTheCapIsFlagged(t *testing.T) {
 		id := w.NewGoal(0)
 		w.Model.Then(Say("Hello").Costing(10, 1001))
 		w.Check(send(w, hi(w, id)))
-		w.WantTexts(id, thread.RoleNotice, "The server reported 1001 output tokens though Cairn allowed 1000, so a budget may be passed. Check the model's settings.")
+		w.WantTexts(id, thread.RoleNotice, "The server reported 1,001 output tokens though Cairn allowed 1,000, so a budget may be passed. Check the model's settings.")
 	})
 }
 
