@@ -77,8 +77,9 @@ endif
 test-race: build-packages
 	$(GO_TEST) -race ./...
 
+# One package at a time, or they take turns at the server and lose its prompt cache.
 test-model:
-	scripts/test-model.sh go test -vet=off -count=1 -timeout 60m -v -run RealModel ./backend/...
+	scripts/test-model.sh go test -vet=off -count=1 -p 1 -timeout 60m -v -run RealModel ./backend/...
 
 eval:
 	$(if $(TEST_MODEL),scripts/test-model.sh) go run ./backend/cmd/eval $(ARGS)
