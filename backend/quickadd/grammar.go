@@ -24,13 +24,39 @@ type pattern struct {
 
 const (
 	weekday   = `(monday|tuesday|wednesday|thursday|friday|saturday|sunday)`
-	zhWeekday = `(?:周|星期|礼拜)([一二三四五六日天])`
+	andDay    = `(?:,? (?:and|&) |, ?|/)(?:every )?` + weekday
+	zhWeek    = `(?:周|星期|礼拜)`
+	zhWeekday = zhWeek + `([一二三四五六日天])`
+	zhDays    = `(?:六日|[一二三四五六日天])(?:六日|[二三四五六])*` // 一三五, but not the start of 一起 or 日报.
+	zhHalf    = `(凌晨|上午|早上|中午|下午|傍晚|晚上)`
 	month     = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
 	ordinal   = `(\d{1,2})(?:st|nd|rd|th)?`
 	due       = `(?:(?:due|by|on) )?`
 	zhNumber  = `(\d{1,3}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九])`
 	zhClock   = zhNumber + `(?:点|[:：])(半|[一三]刻|` + zhNumber + `)?[分钟]?` + zhBy
-	zhBy      = `(?:之前|以前)?` // Not a bare 前, which also starts words such as 前端.
+	zhBy      = `(?:之前|以前)?`
+)
+
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) })
+}
+
+var (
+	// unreadable matches what a card cannot hold. No part of it is taken, or the rest would make no sense.
+	unreadable = lazily(strings.Join([]string{
+		`(?:[今明][早晚]|` + zhHalf + `)? ?` + zhClock + ` ?[到至~～—–-] ?` + zhHalf + `?` + zhClock,
+		`\b\d{1,2}(?::\d\d| ?[ap]m|:\d\d ?[ap]m) ?(?:to|until|[–-]) ?\d{1,2}(?::\d\d| ?[ap]m)`,
+		`every ` + weekday + ` (?:to|through|or) ` + weekday,
+		`every other ` + weekday + `(?:` + andDay + `)+`,
+		`每个?` + zhWeekday + `[到至]` + zhWeek + `?[一二三四五六日天]`,
+		`每个?` + zhWeek + `[一二三四五六]+[次点]`, // Three times a week, or days that run into an hour.
+	}, "|"))
+	dayName = lazily(weekday + `|[一二三四五六日天]`)
+	// wordWithBy matches a 前 that does not mean "by". 前提 and 前进 are absent because of 前提交 and 前进行.
+	wordWithBy = lazily(`^前(?:[端台往后夕景言期辈门沿缀置厅院夫妻\d两三四五六七八九十]|一天|[男女]友|同事)`)
+	endsInHan  = lazily(`\p{Han}$`)
+	startsHan  = lazily(`^\p{Han}`)
+	startsWhen = lazily(`^(?:` + zhHalf + `|` + zhClock + `|` + zhWeekday + `)`)
 )
 
 // grammar is in the order tried, longer phrases first. 3/4 is absent: it could be either of two days.
@@ -45,13 +71,19 @@ var grammar = sync.OnceValue(func() []pattern {
 			return true
 		}),
 
-		p(kindRecurrence, `every `+weekday, (*Reading).everyWeekOn),
-		p(kindRecurrence, `每个?`+zhWeekday, (*Reading).everyWeekOn),
+		p(kindRecurrence, `every `+weekday+`(?:`+andDay+`)*`, (*Reading).everyWeekOn),
+		p(kindRecurrence, `每个?`+zhWeek+zhDays+`(?:(?:[、,，和与及]?每?`+zhWeek+`|、)`+zhDays+`)*`, (*Reading).everyWeekOn),
+		p(kindRecurrence, `every other `+weekday, func(r *Reading, g []string) bool {
+			return r.repeat("every 2 weeks") && r.onWeekday([]string{"", "", g[1]})
+		}),
 		p(kindRecurrence, `(?:every (?:\d+ )?months?|monthly) on (?:the )?`+ordinal, func(r *Reading, g []string) bool { return r.repeat(g[0]) }),
 		p(kindRecurrence, `every (?:weekday|(?:\d+ )?(?:day|week|month|year)s?)`, func(r *Reading, g []string) bool { return r.repeat(g[0]) }),
 		p(kindRecurrence, `每个?月`+zhNumber+`[号日]`, func(r *Reading, g []string) bool { return r.repeat(fmt.Sprint("monthly on ", number(g[1]))) }),
 		p(kindRecurrence, `每个?工作日`, func(r *Reading, _ []string) bool { return r.repeat("weekdays") }),
 		p(kindRecurrence, `每`+zhNumber+`?个?(天|周|月|年)`, func(r *Reading, g []string) bool {
+			if g[1] == "" && r.withinSentence() {
+				return false
+			}
 			period := map[string]string{"天": "day", "周": "week", "月": "month", "年": "year"}[g[2]]
 			return r.repeat(fmt.Sprintf("every %d %s", number(cmp.Or(g[1], "1")), period))
 		}),
@@ -71,8 +103,10 @@ var grammar = sync.OnceValue(func() []pattern {
 		p(kindDate, `next week`, func(r *Reading, _ []string) bool { return r.onWeekday([]string{"", "next", "monday"}) }),
 
 		p(kindTime, `(?:at )?(\d{1,2})(?::(\d\d))? ?(am|pm)`, func(r *Reading, g []string) bool { return r.atTime(g[3], g[1], g[2]) }),
-		p(kindTime, `(凌晨|上午|早上|中午|下午|傍晚|晚上) ?`+zhClock, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
+		p(kindTime, zhHalf+` ?`+zhClock, func(r *Reading, g []string) bool { return r.atTime(g[1], g[2], g[3]) }),
 		p(kindTime, `(?:at (\d{1,2})|(\d\d)):(\d\d)`, func(r *Reading, g []string) bool { return r.atTime(r.half, g[1]+g[2], g[3]) }),
+		// Anywhere else, 3:16 could be a verse or a score.
+		p(kindTime, `(\d{1,2})[:：](\d\d)`, func(r *Reading, g []string) bool { return r.followsDay() && r.atTime(r.half, g[1], g[2]) }),
 		p(kindTime, `at (\d{1,2})`, func(r *Reading, g []string) bool { return r.half != "" && r.atTime(r.half, g[1], "") }),
 		// A bare 3点 could be morning or afternoon, or three points.
 		p(kindTime, zhClock, func(r *Reading, g []string) bool {
@@ -129,8 +163,28 @@ func (r *Reading) repeat(text string) bool {
 	return err == nil
 }
 
+// everyWeekOn leaves several days to settleDue, since their cron line needs the time too.
 func (r *Reading) everyWeekOn(g []string) bool {
-	return r.repeat("weekly") && r.onWeekday([]string{"", "", g[1]})
+	names := dayName().FindAllString(g[0], -1)
+	if len(names) == 1 {
+		return r.repeat("weekly") && r.onWeekday([]string{"", "", names[0]})
+	}
+	for _, name := range names {
+		r.cronDays = append(r.cronDays, strconv.Itoa((daysFromMonday(name)+1)%7))
+	}
+	slices.Sort(r.cronDays)
+	r.cronDays = slices.Compact(r.cronDays)
+	return true
+}
+
+// withinSentence reports whether the match may describe the next word, as in 写每周总结.
+func (r *Reading) withinSentence() bool {
+	return endsInHan().MatchString(r.before) && startsHan().MatchString(r.after) && !startsWhen().MatchString(r.after)
+}
+
+// followsDay reports whether the match came directly after the date or the recurrence.
+func (r *Reading) followsDay() bool {
+	return (r.has(kindDate) || r.has(kindRecurrence)) && strings.TrimSpace(r.before) == strings.TrimSpace(r.beforeDay)
 }
 
 func (r *Reading) inDays(days int) bool {

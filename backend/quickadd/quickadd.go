@@ -4,6 +4,8 @@
 package quickadd
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,6 +33,10 @@ type Reading struct {
 	now, date time.Time // Wall-clock times.
 	clock     *time.Duration
 	half      string
+	cronDays  []string
+
+	before, after string // The title on either side of the match being tried.
+	beforeDay     string // The title up to where the date or the recurrence stood.
 }
 
 // Phrase is a part of the line that was understood.
@@ -109,14 +115,36 @@ func Due(text string, now time.Time) (string, error) {
 	return "", err
 }
 
+// Repeat reads a recurrence alone, such as "every monday" or "每月5号". A phrase can name
+// a day, so first is the due date that goes with the rule: the first such day from due on.
+func Repeat(text, due string, now time.Time) (rule, first string, err error) {
+	if _, err = recur.Parse(text); err == nil || text == "" {
+		return text, due, nil
+	}
+	r := Reading{Title: text, now: now}
+	if at, err := board.ParseDue(due, time.UTC); err == nil {
+		if r.now = at.Truncate(24 * time.Hour); len(due) > len(board.DueDate) {
+			r.clock = new(at.Sub(r.now))
+		}
+	}
+	if r = r.read(nil); r.Title != "" || r.Recurrence == "" || r.has(kindLabel) || r.has(kindPriority) {
+		return "", "", err
+	}
+	return r.Recurrence, r.Due, nil
+}
+
 func readLine(line string, literal []string, now time.Time) Reading {
 	r := Reading{Title: line, now: now}
+	return r.read(literal)
+}
+
+func (r *Reading) read(literal []string) Reading {
 	for _, p := range grammar() {
 		r.take(p, literal)
 	}
 	r.Title = strings.Join(strings.Fields(r.Title), " ")
 	r.settleDue()
-	return r
+	return *r
 }
 
 // take removes a pattern's phrases from the title. Only labels may come more than once.
@@ -127,13 +155,27 @@ func (r *Reading) take(p pattern, literal []string) {
 			return
 		}
 		start, end := from+at[0], from+at[1]
+		groups := p.expression.FindStringSubmatch(strings.ToLower(r.Title[start:end]))
+		saysWhen := p.kind != kindLabel && p.kind != kindPriority
+		if rest := r.Title[end:]; saysWhen && strings.HasPrefix(rest, "前") && !wordWithBy().MatchString(rest) {
+			end += len("前")
+		}
 		text := r.Title[start:end]
-		if standsAlone(r.Title, start, end) && !slices.Contains(literal, text) && p.apply(r, p.expression.FindStringSubmatch(strings.ToLower(text)), text) {
+		r.before, r.after = r.Title[:start], r.Title[end:]
+		stays := slices.Contains(literal, text) || saysWhen && isUnreadable(r.Title, start, end)
+		if !stays && standsAlone(r.Title, start, end) && p.apply(r, groups, text) {
 			r.Phrases = append(r.Phrases, Phrase{text, p.kind})
-			r.Title, end = r.Title[:start]+r.Title[end:], start
+			r.Title, end = r.before+r.after, start
+			if saysWhen {
+				r.beforeDay = r.before
+			}
 		}
 		from = end
 	}
+}
+
+func isUnreadable(line string, start, end int) bool {
+	return slices.ContainsFunc(unreadable().FindAllStringIndex(line, -1), func(at []int) bool { return at[0] < end && start < at[1] })
 }
 
 func (r *Reading) has(kind PhraseKind) bool {
@@ -160,9 +202,13 @@ func standsAlone(line string, start, end int) bool {
 func (r *Reading) today() time.Time { return r.now.Truncate(24 * time.Hour) }
 
 func (r *Reading) settleDue() {
+	if r.cronDays != nil {
+		r.clock = cmp.Or(r.clock, new(9*time.Hour)) // When a date with no time falls due.
+		r.Recurrence = fmt.Sprintf("%d %d * * %s", int(r.clock.Minutes())%60, int(r.clock.Hours()), strings.Join(r.cronDays, ","))
+	}
 	if rule, err := recur.Parse(r.Recurrence); err == nil {
 		if r.date.IsZero() {
-			r.date = rule.First(r.now)
+			r.date = rule.First(r.now).Truncate(24 * time.Hour)
 			if r.clock != nil && r.date.Add(*r.clock).Before(r.now) {
 				r.date = rule.Next(r.date, r.now)
 			}

@@ -18,8 +18,17 @@ func describe(typed Typed) string {
 	return strings.Join(lines, " / ")
 }
 
+func expect(t *testing.T, readings map[string]string) {
+	t.Helper()
+	for text, want := range readings {
+		if got := describe(Typed{Text: text}); got != want {
+			t.Errorf("%q = %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestWhatIsUnderstood(t *testing.T) {
-	for text, want := range map[string]string{
+	expect(t, map[string]string{
 		"Call the bank Tomorrow #Money #home !high": "Call the bank|2026-12-24||Money,home|!!!",
 		"明天下午3点半给妈妈打电话 #家 ！紧急":                      "给妈妈打电话|2026-12-24T15:30||家|!!!!",
 		"Report by friday at 9:30am":                "Report|2026-12-25T09:30",
@@ -50,9 +59,68 @@ func TestWhatIsUnderstood(t *testing.T) {
 		"Rent monthly on the 31st":                  "Rent|2026-12-31|monthly on 31",
 		"每月15号还信用卡":                                 "还信用卡|2027-01-15|monthly on 15",
 		"\ufeff- [ ] Eggs\r\n\r\n2. Milk today\n* ": "Eggs / Milk|2026-12-23",
+	})
+}
+
+func TestSeveralWeekdaysAreOneRecurrence(t *testing.T) {
+	expect(t, map[string]string{
+		"Gym every monday and thursday":                 "Gym|2026-12-24T09:00|0 9 * * 1,4",
+		"Gym every Sunday, Wednesday and Friday 6:30pm": "Gym|2026-12-23T18:30|30 18 * * 0,3,5",
+		"Gym every monday and stretch":                  "Gym and stretch|2026-12-28|weekly",
+		"Payroll every other friday":                    "Payroll|2026-12-25|every 2 weeks",
+		"每周二和周四健身":                                      "健身|2026-12-24T09:00|0 9 * * 2,4",
+		"每周一三五跑步":                                       "跑步|2026-12-25T09:00|0 9 * * 1,3,5",
+		"每周一、三晚上8点上课":                                   "上课|2026-12-23T20:00|0 20 * * 1,3",
+		"每周六日爬山":                                        "爬山|2026-12-26T09:00|0 9 * * 0,6",
+		"每周五一起吃饭":                                       "一起吃饭|2026-12-25|weekly",
+		"每周五和日本客户开会":                                    "和日本客户开会|2026-12-25|weekly",
+	})
+}
+
+func TestTheWordsAroundADay(t *testing.T) {
+	expect(t, map[string]string{
+		"Standup monday 9:30":        "Standup|2026-12-28T09:30",
+		"Standup every weekday 9:30": "Standup|2026-12-24T09:30|weekdays",
+		"明天9:30开会":                   "开会|2026-12-24T09:30",
+		"Tomorrow read John 3:16":    "read John 3:16|2026-12-24",
+		"Read John 3:16 tomorrow":    "Read John 3:16|2026-12-24",
+		"周五前交报告":                     "交报告|2026-12-25",
+		"周五前提交报告":                    "提交报告|2026-12-25",
+		"明天下午3点前交稿":                  "交稿|2026-12-24T15:00",
+		"周五前往上海":                     "前往上海|2026-12-25",
+		"周五前台值班":                     "前台值班|2026-12-25",
+		"明天下午3点到5点开会":                "下午3点到5点开会|2026-12-24",
+		"明天下午3点到机场":                  "到机场|2026-12-24T15:00",
+		"吃药每天早上8点":                   "吃药|2026-12-24T08:00|daily",
+		"写总结 每周":                     "写总结|2026-12-23|weekly",
+	})
+}
+
+func TestADueDateAlone(t *testing.T) {
+	for text, want := range map[string]string{
+		"friday 9:30": "2026-12-25T09:30", "明天9:30": "2026-12-24T09:30", "2027-01-31 9:30": "2027-01-31T09:30",
 	} {
-		if got := describe(Typed{Text: text}); got != want {
-			t.Errorf("%q = %q, want %q", text, got, want)
+		if got, err := Due(text, wednesday); got != want {
+			t.Errorf("%q = %q, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestARecurrenceAlone(t *testing.T) {
+	for _, c := range []struct{ text, due, rule, first string }{
+		{"weekly", "", "weekly", ""},
+		{"", "2027-01-01", "", "2027-01-01"},
+		{"every monday", "", "weekly", "2026-12-28"},
+		{"every monday", "2027-01-01T08:00", "weekly", "2027-01-04T08:00"},
+		{"every monday and thursday", "2027-01-04T08:00", "0 8 * * 1,4", "2027-01-04T08:00"},
+		{"每月5号", "", "monthly on 5", "2027-01-05"},
+		{"每3天", "2027-01-01", "every 3 days", "2027-01-01"},
+		{"tomorrow", "", "", ""},
+		{"every monday #home", "", "", ""},
+	} {
+		rule, first, err := Repeat(c.text, c.due, wednesday)
+		if rule != c.rule || first != c.first || (err != nil) != (c.first+c.rule == "") {
+			t.Errorf("%+v: got %q, %q, %v", c, rule, first, err)
 		}
 	}
 }
@@ -61,6 +129,7 @@ func TestWhatIsUncertainStaysInTheTitle(t *testing.T) {
 	for _, text := range []string{
 		"Pay on 3/4", "Party feb 30", "Read today's paper", "Learn C# and fix #42", "See https://example.com/a#part",
 		"Tomorrow", "Notes from last friday", "Read John 3:16", "整理今天的笔记", "总结3点建议", "提出十点建议", "晚上一点睡觉", "一百二十天后复查", "Write the weekly report", "-5 degrees", "Wow!high",
+		"下午3点到5点开会", "Workshop 3pm to 5pm", "写每周总结", "每周三次跑步", "每周一到周五打卡", "Gym every other monday and thursday",
 	} {
 		if got := describe(Typed{Text: text}); got != text {
 			t.Errorf("%q = %q", text, got)
