@@ -53,6 +53,15 @@ func TestAnExportedBoardReadsBack(t *testing.T) {
 	}
 }
 
+func TestMarkdownSaysThatACardRepeats(t *testing.T) {
+	w := open(t)
+	call[board.Card](w, "card.add", params{"set": params{"title": "Bins", "recurrence": "every 2 weeks"}})
+	page, _ := base64.StdEncoding.DecodeString(call[sources.Exported](w, "export.board", params{"format": "markdown"}).Content)
+	if !strings.Contains(string(page), "\n  - Repeats: every 2 weeks\n") {
+		t.Errorf("got %s", page)
+	}
+}
+
 func TestAnExportReplacesNothingUnasked(t *testing.T) {
 	w := open(t)
 	taken := w.file("taken.csv", "mine")

@@ -178,6 +178,7 @@ func (r record) details() string {
 	}
 	add("Priority", string(r.Priority))
 	add("Labels", r.Labels...)
+	add("Repeats", r.Recurrence)
 	add("Objective", r.Objective)
 	add("Outcome", r.Outcome)
 	add("Plan", r.Plan...)

@@ -19,14 +19,14 @@ func fixtures() []fixture {
 func textFixtures() []fixture {
 	return []fixture{{
 		name: "plan.md", kind: Markdown,
-		text: "---\ntags:\n- [ ] front matter\n---\n# Plan\n## Garden\n- [ ] Build a shed 📅 2026-05-01\n  Two by three metres.\n" +
+		text: "---\ntags:\n- [ ] front matter\n---\n# Plan\n## Garden\n- [ ] Build a shed #diy #木工 📅 2026-05-01\n  Two by three metres.\n" +
 			"\t1. [X] 买木头 #五金 for #42\n         + [ ] Read [the guide](https://example.com/g)\n- [?] Perhaps\n- [ ]\n- [x](https://example.com) is a link\n\n" +
-			"```\n- [ ] code\n```\n<!--\n- [ ] comment\n-->\n## Done\n> * [x] ~~Dig a pond~~\n",
+			"```\n- [ ] code\n```\n<!--\n- [ ] comment\n-->\n## Done\n> * [x] ~~Dig a pond~~ #water\n",
 		want: []Task{
-			{Title: "Build a shed", Description: "Two by three metres.", State: Open, Labels: labels{"Garden"}, Due: "2026-05-01"},
+			{Title: "Build a shed", Description: "Two by three metres.", State: Open, Labels: labels{"Garden", "diy", "木工"}, Due: "2026-05-01"},
 			{Title: "买木头 #五金 for #42", State: Done, Labels: labels{"Garden", "五金"}},
 			{Title: "Read [the guide](https://example.com/g)", State: Open, Labels: labels{"Garden"}, Link: "https://example.com/g"},
-			{Title: "Dig a pond", State: Dropped},
+			{Title: "Dig a pond", State: Dropped, Labels: labels{"water"}},
 		},
 		waits:    []string{"Build a shed < 买木头 #五金 for #42", "买木头 #五金 for #42 < Read [the guide](https://example.com/g)"},
 		problems: "11! 12!",

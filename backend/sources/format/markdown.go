@@ -16,6 +16,7 @@ var (
 	inlineDue   = regexp.MustCompile(`(?:📅\s*|\bdue:\s?)(\d{4}-\d\d-\d\d\S*)`)
 	inlineLink  = regexp.MustCompile(`\]\((https?://[^\s)]+)\)`)
 	inlineTag   = regexp.MustCompile(`(?:^|\s)#(\pL[\pL\pN_/-]*)`)
+	closingTags = regexp.MustCompile(`(?:\s+#\pL[\pL\pN_/-]*)+$`)
 	frontMatter = regexp.MustCompile(`^[\w-]+:(\s|$)`)
 )
 
@@ -148,14 +149,15 @@ func (m *markdownReader) task(number, indent int, mark, title string) error {
 		d.Title = strings.TrimSpace(strings.Replace(d.Title, due[0], "", 1))
 		m.setDue(d, due[1], "")
 	}
+	for _, tag := range inlineTag.FindAllStringSubmatch(d.Title, -1) {
+		d.Labels = append(d.Labels, tag[1])
+	}
+	d.Title = closingTags.ReplaceAllString(d.Title, "") // A tag within the sentence is one of its words.
 	if inner := strings.TrimSuffix(strings.TrimPrefix(d.Title, "~~"), "~~"); d.State == Done && len(inner) == len(d.Title)-4 {
-		d.Title, d.State = inner, Dropped
+		d.Title, d.State = closingTags.ReplaceAllString(inner, ""), Dropped
 	}
 	if link := inlineLink.FindStringSubmatch(d.Title); link != nil {
 		d.Link = link[1]
-	}
-	for _, tag := range inlineTag.FindAllStringSubmatch(d.Title, -1) {
-		d.Labels = append(d.Labels, tag[1])
 	}
 	if len(m.parents) > 0 {
 		d.parentLine = m.parents[len(m.parents)-1].line

@@ -185,8 +185,3 @@ func (l *lineFeeds) Read(p []byte) (int, error) {
 	}
 	return kept, err
 }
-
-// ReadBytes is Read for a file that is already in memory.
-func ReadBytes(name string, data []byte, opts Options, yield func(Task) error) (Summary, error) {
-	return Read(File{Name: name, Data: bytes.NewReader(data), Size: int64(len(data))}, opts, yield)
-}

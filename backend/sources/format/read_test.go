@@ -26,7 +26,8 @@ type parsed struct {
 
 func tryParse(name, text string, order DateOrder) (p parsed, err error) {
 	titles := map[string]string{}
-	p.Summary, err = ReadBytes(name, []byte(text), Options{DateOrder: order, Zone: time.UTC}, func(task Task) error {
+	file := File{Name: name, Data: strings.NewReader(text), Size: int64(len(text))}
+	p.Summary, err = Read(file, Options{DateOrder: order, Zone: time.UTC}, func(task Task) error {
 		p.tasks, titles[task.Key] = append(p.tasks, task), task.Title
 		return nil
 	})
