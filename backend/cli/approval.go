@@ -58,6 +58,8 @@ func (a *app) sayApproval(entry approval.Approval) {
 		}
 		line("tool", card.AllowedTools...)
 		line("may run", card.AllowedCommands...)
+		line("repeats", card.Recurrence)
+		line("notes", card.Notes)
 	}
 	a.say("")
 }

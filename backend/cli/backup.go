@@ -33,7 +33,7 @@ func (a *app) backup() *cobra.Command {
 		RunE: func(command *cobra.Command, name []string) error {
 			return show(a, command, "backup.restore", fields{"name": strings.Join(name, "")}, func(restored backup.Backup) {
 				a.say("Restored the backup of %s. The database that it replaced is among the backups.", localTime(restored.At))
-				a.say("Unattended work is paused until you let it go on.")
+				a.say("Unattended work is paused until you run `cairn run unpause`.")
 			})
 		},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/op"
 	"github.com/cairn-app/cairn/backend/sources"
 	"github.com/cairn-app/cairn/backend/sources/export"
@@ -29,15 +30,23 @@ func (a *app) export() *cobra.Command {
 			if isBoard && path == "" {
 				return a.printBoard(command, request)
 			}
+			if ext := filepath.Ext(path); request.Format == "" && ext != "" && (isBoard || !strings.EqualFold(ext, ".zip")) {
+				return fault.New(fault.Invalid, "This cannot be exported as {0}. End the name in .md, .csv or .json for a board, or in .zip for the whole workspace.", ext)
+			}
 			if request.Path, err = filepath.Abs(cmp.Or(path, sources.ArchiveName())); err != nil {
 				return err
 			}
 			wrote := func(file sources.Exported) { a.say("Wrote %s (%d bytes).", file.Path, file.Bytes) }
-			if !isBoard {
-				return show(a, command, "export.workspace", request.ExportTarget, wrote)
+			if isBoard {
+				request.Format = cmp.Or(request.Format, export.Markdown)
+				err = show(a, command, "export.board", request, wrote)
+			} else {
+				err = show(a, command, "export.workspace", request.ExportTarget, wrote)
 			}
-			request.Format = cmp.Or(request.Format, export.Markdown)
-			return show(a, command, "export.board", request, wrote)
+			if fault.CodeOf(err) == fault.Conflict && !request.Overwrite {
+				return fault.New(fault.Conflict, "{0} exists already. Choose another name, or replace it with --force.", request.Path)
+			}
+			return err
 		},
 	}
 	flags := command.Flags()

@@ -60,10 +60,13 @@ func (a *app) redo() *cobra.Command {
 
 func (a *app) sayReverted(verb string) func(activity.Reverted) {
 	return func(r activity.Reverted) {
-		more := ""
+		what, more := r.Entity, ""
+		if r.Label != "" {
+			what += " " + strconv.Quote(r.Label)
+		}
 		if r.Count > 1 {
 			more = ", and " + strconv.Itoa(r.Count-1) + " more"
 		}
-		a.say("%s: %s %q %s%s.", verb, r.Entity, r.Label, r.Action, more)
+		a.say("%s: %s %s%s.", verb, what, r.Action, more)
 	}
 }

@@ -1,21 +1,24 @@
 package cli
 
 import (
+	"context"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cairn-app/cairn/backend/board"
+	"github.com/cairn-app/cairn/backend/fault"
 	"github.com/cairn-app/cairn/backend/op"
 )
 
 func (a *app) task() *cobra.Command {
 	command := group("task", "Add, list and move cards",
 		a.taskAdd(), a.taskList(), a.taskSearch(), a.taskShow(), a.taskEdit(), a.taskMove(), a.taskDone(),
-		a.taskShelve("delete", "Delete a card; `cairn undo` brings it back"),
-		a.taskShelve("archive", "Put a card away; `cairn undo` brings it back"), a.taskBoards())
+		a.taskShelve("delete", "Delete a card; `cairn task restore` brings it back"),
+		a.taskShelve("archive", "Put a card away; `cairn task restore` brings it back"), a.taskRestore(), a.taskBoards())
 	command.PersistentPreRun = func(*cobra.Command, []string) {
 		debug.SetGCPercent(1000) // The process ends before collecting would pay.
 		a.begin()
@@ -59,10 +62,10 @@ func (a *app) taskAdd() *cobra.Command {
   cairn task add "Fix the failing test" --agent orchestrator --folder . \
       --criterion "The tests pass" --check "go test ./..." --status ready`,
 	}
-	edited := fieldFlags(command)
+	edited := a.fieldFlags(command)
 	command.Flags().StringVar(&status, "status", "", "where it starts (default todo); ready approves it")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		set, err := edited()
+		set, err := edited(board.Fields{})
 		if err != nil {
 			return err
 		}
@@ -78,9 +81,13 @@ func (a *app) taskEdit() *cobra.Command {
 		Example: `  cairn task edit c12 --priority high --due "tomorrow 9am"`,
 	}
 	command.Flags().String("title", "", "a new title")
-	edited := fieldFlags(command)
+	edited := a.fieldFlags(command)
 	return a.onCard(command, func(ref board.Ref, _ []string) error {
-		set, err := edited()
+		card, err := op.Invoke[board.Card](command.Context(), &a.session, "card.get", ref)
+		if err != nil {
+			return err
+		}
+		set, err := edited(card.Fields)
 		if err != nil {
 			return err
 		}
@@ -112,14 +119,23 @@ func (a *app) taskMove() *cobra.Command {
 
 func (a *app) taskDone() *cobra.Command {
 	var evidence []string
-	command := &cobra.Command{Use: "done ID", Short: "Finish a card", Args: cobra.ExactArgs(1), Example: "  cairn task done c12"}
+	command := &cobra.Command{Use: "done ID...", Short: "Finish cards, one after another", Args: cobra.MinimumNArgs(1), Example: "  cairn task done c12 c13"}
 	command.Flags().StringArrayVar(&evidence, "proof", nil, "evidence for each criterion in turn; repeatable")
-	return a.onCard(command, func(ref board.Ref, _ []string) error {
+	return a.onCard(command, func(ref board.Ref, others []string) error {
+		if len(evidence) > 0 && len(others) > 0 {
+			return fault.New(fault.Invalid, "--proof is evidence for one card. Finish the others separately.")
+		}
 		move := board.Move{Ref: ref, Status: board.Done}
 		for i, text := range evidence {
 			move.Proofs = append(move.Proofs, board.Proof{Criterion: i + 1, Evidence: text})
 		}
-		return show(a, command, "card.move", move, a.sayCard)
+		for _, id := range append([]string{ref.ID}, others...) {
+			move.ID = id
+			if err := show(a, command, "card.move", move, a.sayCard); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -128,6 +144,34 @@ func (a *app) taskShelve(verb, short string) *cobra.Command {
 	return a.onCard(command, func(ref board.Ref, _ []string) error {
 		return show(a, command, "card."+verb, ref, func(card board.Card) { a.say("%s is %s: %s", card.ID, card.Shelf, card.Title) })
 	})
+}
+
+func (a *app) taskRestore() *cobra.Command {
+	command := &cobra.Command{Use: "restore ID", Short: "Bring back an archived or deleted card", Args: cobra.ExactArgs(1), Example: "  cairn task restore c12"}
+	return a.onCard(command, func(ref board.Ref, _ []string) error {
+		key, err := a.shelvedKey(command.Context(), ref)
+		if err != nil {
+			return err
+		}
+		return show(a, command, "card.restore", board.Ref{Key: key}, a.sayCard)
+	})
+}
+
+// shelvedKey looks through the shelves, since an id names only a card that is on its board.
+func (a *app) shelvedKey(ctx context.Context, ref board.Ref) (int64, error) {
+	for _, shelf := range []board.Shelf{board.Archived, board.Deleted} {
+		cards, err := op.Invoke[[]board.Brief](ctx, &a.session, "card.listAll", board.Filter{BoardID: ref.BoardID, Shelf: shelf})
+		if err != nil {
+			return 0, err
+		}
+		cards = slices.DeleteFunc(cards, func(card board.Brief) bool { return card.ID != ref.ID && board.DefaultID(card.Key) != ref.ID })
+		if len(cards) == 1 {
+			return cards[0].Key, nil
+		} else if len(cards) > 1 {
+			return 0, fault.New(fault.Invalid, "Several boards have a card {0}. Name its board too.", ref.ID)
+		}
+	}
+	return 0, fault.New(fault.NotFound, "No archived or deleted card has the id {0}. See cairn task list --archived.", ref.ID)
 }
 
 func (a *app) taskBoards() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 
 func (a *app) taskList() *cobra.Command {
 	var filter board.Filter
-	var all bool
+	var all, archived bool
 	var due string
 	command := &cobra.Command{
 		Use: "list", Short: "List a board's open cards", Args: cobra.NoArgs,
@@ -27,13 +27,16 @@ func (a *app) taskList() *cobra.Command {
 			}
 			filter.DueBy, _, _ = strings.Cut(by, "T")
 			filter.BoardID = cmp.Or(filter.BoardID, board.UserTasks)
-			if !all {
+			if archived {
+				filter.Shelf = board.Archived
+			} else if !all {
 				filter.Statuses = board.OpenStatuses()
 			}
 			return a.listCards(command, filter)
 		},
 	}
 	command.Flags().BoolVarP(&all, "all", "a", false, "include done and rejected cards")
+	command.Flags().BoolVar(&archived, "archived", false, "list the archived cards instead")
 	command.Flags().StringVar(&filter.Label, "label", "", "only cards with this label")
 	command.Flags().StringVar(&filter.GoalID, "goal", "", "only cards that serve this long-term goal")
 	command.Flags().StringVar(&due, "due", "", "only cards due by this day")

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -125,18 +127,31 @@ func (a *app) threadGoal() *cobra.Command {
 }
 
 func (a *app) threadBudget() *cobra.Command {
-	return a.onThread("budget ID TOKENS", "Set a goal's token budget, or remove it with none", "budget thread-3f6c 50000", cobra.ExactArgs(2),
+	return a.onThread("budget ID TOKENS", "Set a goal's token budget, or remove it with none", "budget thread-3f6c 50k", cobra.ExactArgs(2),
 		func(command *cobra.Command, id string, args []string) error {
 			params := fields{"threadId": id}
 			if args[0] != "none" {
-				tokens, err := strconv.Atoi(args[0])
+				tokens, err := parseTokens(args[0])
 				if err != nil {
-					return fault.New(fault.Invalid, "\"{0}\" is not a budget. Give a whole number of tokens, or none.", args[0])
+					return err
 				}
 				params["tokenBudget"] = tokens
 			}
 			return show(a, command, "thread.setBudget", params, a.sayGoal)
 		})
+}
+
+// parseTokens reads 50000, 50,000, 50k, 1.5M or 5万, as the window does. A comma must group thousands.
+func parseTokens(text string) (int64, error) {
+	amount := regexp.MustCompile(`^((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+) ?([km万]?)$`)
+	if parts := amount.FindStringSubmatch(strings.ToLower(text)); parts != nil {
+		exponent := map[string]string{"k": "e3", "万": "e4", "m": "e6"}[parts[2]]
+		tokens, err := strconv.ParseFloat(strings.ReplaceAll(parts[1], ",", "")+exponent, 64)
+		if err == nil && tokens == math.Trunc(tokens) && tokens < 1<<53 {
+			return int64(tokens), nil
+		}
+	}
+	return 0, fault.New(fault.Invalid, "\"{0}\" is not a budget. Give a whole number of tokens, or none.", text)
 }
 
 func (a *app) sayGoal(state thread.GoalState) {
