@@ -54,3 +54,15 @@ test('an outside agent takes a card from claim to done, and cannot approve one',
   expect(JSON.stringify(board.contents)).toContain('[?] Sell the house');
   await Promise.all([first.client.close(), second.client.close()]);
 });
+
+test('deleting a server says when Undo will not bring back its secret', async ({ page, open, cairn }) => {
+  await cairn.call('mcpServer.save', {
+    name: 'notes',
+    command: 'notes-mcp',
+    env: { API_KEY: '{secret}' },
+    disabled: true,
+  });
+  await open('#/settings/mcp');
+  await page.getByRole('button', { name: 'Delete' }).click();
+  await expect(page.getByText('Deleted notes. If you undo this, enter its secret again.')).toBeVisible();
+});

@@ -78,6 +78,10 @@ function Servers() {
   );
 }
 
+/** Deleting a server also removes its secret from the keyring, which Undo cannot put back. */
+const usesSecret = ({ env, headers }: MCPServer) =>
+  [env, headers].some((pairs) => Object.values(pairs ?? {}).some((value) => value.includes('{secret}')));
+
 function ServerRow({ server, onEdit }: { server: MCPServer; onEdit: () => void }) {
   const { name } = server;
   const save = useCommand('mcpServer.save');
@@ -91,8 +95,10 @@ function ServerRow({ server, onEdit }: { server: MCPServer; onEdit: () => void }
       summary={server.url ?? [server.command, ...(server.args ?? [])].join(' ')}
       onEdit={onEdit}
       onDelete={() =>
-        toast.undoAfter(remove.mutateAsync({ name }), t('deleted', { name }), () =>
-          call('mcpServer.save', server),
+        toast.undoAfter(
+          remove.mutateAsync({ name }),
+          t(usesSecret(server) ? 'deletedWithSecret' : 'deleted', { name }),
+          () => call('mcpServer.save', server),
         )
       }
       test={{ ...test, outcome, run: () => test.mutate({ name }) }}

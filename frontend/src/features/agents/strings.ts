@@ -28,6 +28,7 @@ export const t = defineStrings(
     edit: 'Edit',
     delete: 'Delete',
     deleted: 'Deleted {{name}}',
+    deletedWithSecret: 'Deleted {{name}}. If you undo this, enter its secret again.',
     clients: 'Use Cairn from your coding agent',
     clientsHint:
       'It gets your goals, boards and memory under an agent’s rules: it cannot approve a card or finish one without evidence.',
@@ -83,6 +84,7 @@ export const t = defineStrings(
     edit: '编辑',
     delete: '删除',
     deleted: '已删除 {{name}}',
+    deletedWithSecret: '已删除 {{name}}。撤销后需要重新输入它的密钥。',
     clients: '在编程智能体中使用 Cairn',
     clientsHint: '它可以使用你的目标、看板和记忆，并遵守智能体规则：不能批准卡片，没有证据也不能完成卡片。',
     client: '客户端',
