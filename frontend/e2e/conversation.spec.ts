@@ -212,3 +212,23 @@ test('a search result opens its conversation at the message', async ({ page, ope
   await expect(transcript(page).locator('[data-found]')).toHaveText(/under the mat/);
   await expect(transcript(page).locator('[data-found]')).toBeInViewport();
 });
+
+test('an abandoned draft of a goal shows the objective that it would replace', async ({
+  page,
+  open,
+  cairn,
+}) => {
+  const { id: threadId } = await cairn.call('thread.create', {});
+  await cairn.call('thread.setGoal', { threadId, objective: 'Plan the trip' });
+  const objective = page.getByRole('textbox', { name: 'Objective' });
+  await open(`#/thread/${threadId}`);
+  await button(page, 'Plan the trip').click();
+  await objective.fill('Plan the tr');
+  await page.keyboard.press('Escape');
+  await cairn.call('thread.setGoal', { threadId, objective: 'Book the hotel' });
+  await button(page, 'Book the hotel').click();
+  await expect(objective).toHaveValue('Plan the tr');
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('Book the hotel');
+  await button(page, 'Discard').click();
+  await expect(objective).toHaveValue('Book the hotel');
+});

@@ -93,6 +93,37 @@ test('memory is written, searched in Chinese, edited and deleted', async ({ page
   await expect(entries).toContainText('五月去桂林');
 });
 
+test('an abandoned draft of a memory says so, and does not replace newer text unasked', async ({
+  page,
+  open,
+  cairn,
+}) => {
+  const { id } = await cairn.call('memory.save', { text: 'Likes tea' });
+  const stored = async () => (await cairn.call('memory.get', { id })).text;
+  const entry = page.getByRole('list', { name: 'Memory' }).getByRole('button');
+  const text = page.getByRole('textbox', { name: 'Text' });
+  await open('#/settings/memory');
+  await entry.click();
+  await text.fill('Likes milk');
+  await page.keyboard.press('Escape');
+  await entry.click();
+  await expect(page.getByText('This draft is not saved.')).toBeVisible();
+  await page.getByRole('button', { name: 'Discard' }).click();
+  await expect(text).toHaveValue('Likes tea');
+
+  await text.fill('Likes green tea');
+  await page.keyboard.press('Escape');
+  await cairn.call('memory.edit', { id, text: 'Likes coffee' });
+  await entry.click();
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('Likes coffee');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('This memory was changed meanwhile')).toBeVisible();
+  expect(await stored()).toBe('Likes coffee');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Save anyway' }).click();
+  await expect.poll(stored).toBe('Likes green tea');
+});
+
 test('a tab without the token says what to open, and takes it from the address', async ({ page, cairn }) => {
   await page.goto(`${cairn.url}/#token=wrong`);
   await expect(page.getByRole('heading', { name: 'This tab needs Cairn’s token' })).toBeVisible();

@@ -21,6 +21,7 @@ export * from './nav-link';
 export * from './notice';
 export * from './parse-amount';
 export * from './popover';
+export * from './revision';
 export * from './route';
 export * from './screen';
 export * from './search-field';

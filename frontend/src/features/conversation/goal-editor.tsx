@@ -1,5 +1,5 @@
 import { query, useCommand } from '@/api';
-import { Button, FieldError, Input, Popover, Select, Textarea, useDraft } from '@/ui';
+import { Button, FieldError, Input, Popover, RevisionNotice, Select, Textarea, useRevision } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { parseTokens } from './budget-editor';
@@ -31,8 +31,7 @@ export function GoalEditor({ children, ...props }: GoalEditorProps) {
 }
 
 function GoalForm({ threadId, goal, onDone }: Omit<GoalEditorProps, 'children'> & { onDone: () => void }) {
-  const [draft, setDraft] = useDraft(`objective:${threadId}`);
-  const [objective, setObjective] = useState(draft || (goal?.objective ?? ''));
+  const objective = useRevision(`objective:${threadId}`, goal?.objective ?? '');
   const [goalId, setGoalId] = useState(goal?.goalId ?? '');
   const [budget, setBudget] = useState('');
   const [invalid, setInvalid] = useState(false);
@@ -41,7 +40,7 @@ function GoalForm({ threadId, goal, onDone }: Omit<GoalEditorProps, 'children'> 
   const setGoal = useCommand('thread.setGoal', {
     meta: { inline: true },
     onSuccess() {
-      setDraft('');
+      objective.discard();
       onDone();
     },
   });
@@ -50,7 +49,7 @@ function GoalForm({ threadId, goal, onDone }: Omit<GoalEditorProps, 'children'> 
     const tokenBudget = parseTokens(budget);
     const unreadable = budget.trim() !== '' && tokenBudget === undefined;
     setInvalid(unreadable);
-    if (!unreadable) setGoal.mutate({ threadId, objective, goalId, tokenBudget });
+    if (!unreadable) setGoal.mutate({ threadId, objective: objective.text, goalId, tokenBudget });
   }
 
   return (
@@ -62,14 +61,12 @@ function GoalForm({ threadId, goal, onDone }: Omit<GoalEditorProps, 'children'> 
           maxRows={8}
           className="mt-1.5 font-normal"
           placeholder={t('objectivePlaceholder')}
-          value={objective}
-          onChange={({ target: { value } }) => {
-            setObjective(value);
-            setDraft(value);
-          }}
+          value={objective.text}
+          onChange={(event) => objective.setText(event.target.value)}
           onEnter={save}
         />
       </label>
+      <RevisionNotice revision={objective} />
       {goal?.summary && <p className="wrap-anywhere whitespace-pre-wrap text-soft">{goal.summary}</p>}
       {longTerm.length > 0 && (
         <label className="block font-medium">

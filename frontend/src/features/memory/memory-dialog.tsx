@@ -1,7 +1,16 @@
 import { call, errorCode, query, useCommand, type Result } from '@/api';
-import { Button, Dialog, FieldError, Markdown, Textarea, toast, useDraft } from '@/ui';
+import {
+  Button,
+  Dialog,
+  FieldError,
+  Markdown,
+  RevisionNotice,
+  Textarea,
+  toast,
+  useDraft,
+  useRevision,
+} from '@/ui';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import { t } from './strings';
 
 interface Closable {
@@ -60,17 +69,19 @@ function Editor({
   onClose,
 }: Closable & { entry: Result<'memory.get'>; onConflict: () => void }) {
   const { id } = entry;
-  const [draft, setDraft] = useDraft(`memory:${id}`);
-  const [text, setText] = useState(draft || entry.text);
+  // Ids start again from 1 in another workspace, which shares the window's storage.
+  const revision = useRevision(`memory:${id}@${entry.createdAt}`, entry.text);
   const remove = useCommand('memory.delete', { onSuccess: onClose });
   const edit = useCommand('memory.edit', {
     meta: { inline: true },
     onError: (error) => errorCode(error) === 'conflict' && onConflict(),
     onSuccess() {
-      setDraft('');
+      revision.discard();
       onClose();
     },
   });
+  // Having been shown the newer text, the person may replace it.
+  const insisting = revision.outdated && errorCode(edit.error) === 'conflict';
   const footer = (
     <>
       <Button
@@ -84,11 +95,13 @@ function Editor({
       </Button>
       <Button
         variant="primary"
-        disabled={text === entry.text}
+        disabled={!revision.unsaved}
         busy={edit.isPending}
-        onClick={() => edit.mutate({ id, text, previousText: entry.text })}
+        onClick={() =>
+          edit.mutate({ id, text: revision.text, previousText: insisting ? entry.text : revision.base })
+        }
       >
-        {t('save')}
+        {t(insisting ? 'saveAnyway' : 'save')}
       </Button>
     </>
   );
@@ -97,13 +110,11 @@ function Editor({
       <Textarea
         minRows={5}
         aria-label={t('text')}
-        value={text}
-        onChange={({ target: { value } }) => {
-          setText(value);
-          setDraft(value);
-        }}
+        value={revision.text}
+        onChange={(event) => revision.setText(event.target.value)}
       />
-      <FieldError error={edit.error} />
+      <RevisionNotice revision={revision} />
+      {revision.unsaved && <FieldError error={edit.error} />}
       <p className="mt-2 text-xs text-muted">{t(`by_${entry.author}`)}</p>
     </Dialog>
   );
