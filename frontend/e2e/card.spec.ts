@@ -7,6 +7,15 @@ import { composeChinese, expect, expectAccessible, test } from './fixtures';
 
 const button = (page: Page, name: string | RegExp) => panel(page).getByRole('button', { name, exact: true });
 
+async function initRepository(folder: string) {
+  const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...args]);
+  await mkdir(folder, { recursive: true });
+  git('init', '--quiet');
+  git('config', 'user.name', 'Test');
+  git('config', 'user.email', 'test@example.com');
+  git('commit', '--allow-empty', '--no-gpg-sign', '--message', 'Start');
+}
+
 test('a card saves as it is typed, in every field', async ({ page, cairn, open }) => {
   const first = await cairn.call('card.add', { set: { title: 'Book flights' } });
   const { key } = await cairn.call('card.add', { set: { title: 'Trip' } });
@@ -174,12 +183,7 @@ test('a run that is out of budget is raised, and its branch merged', async ({
   open,
 }, info) => {
   const folder = info.outputPath('project');
-  const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...args]);
-  await mkdir(folder, { recursive: true });
-  git('init', '--quiet');
-  git('config', 'user.name', 'Test');
-  git('config', 'user.email', 'test@example.com');
-  git('commit', '--allow-empty', '--no-gpg-sign', '--message', 'Start');
+  await initRepository(folder);
   await open('#/tasks');
   await page.getByRole('button', { name: 'Board options' }).click();
   await page.getByRole('menuitem', { name: 'Defaults for runs' }).click();
@@ -204,4 +208,29 @@ test('a run that is out of budget is raised, and its branch merged', async ({
   await button(page, 'Merge').click();
   await expect(panel(page).getByText('Merged')).toBeVisible();
   expect(await readFile(join(folder, 'notes.txt'), 'utf8')).toBe('Final');
+});
+
+test('a run that changed nothing can still discard its branch', async ({
+  page,
+  cairn,
+  model,
+  open,
+}, info) => {
+  const folder = info.outputPath('project');
+  await initRepository(folder);
+  const { key, id } = await cairn.call('card.add', {
+    set: { title: 'Look around', folder, approvalMode: 'not_required' },
+  });
+  model.reply({ calls: [['todo_update_status', { id, status: 'done' }]] });
+  await cairn.call('card.edit', { key, set: { agent: 'orchestrator' } });
+  await open(`#/tasks?card=${key}`);
+  await expect(panel(page).getByText('No files changed')).toBeVisible();
+  await expect(button(page, 'Merge')).toBeHidden();
+  await button(page, 'Discard').scrollIntoViewIfNeeded();
+  await button(page, 'Discard').click();
+  await page
+    .getByRole('dialog', { name: 'Discard the work' })
+    .getByRole('button', { name: 'Discard' })
+    .click();
+  await expect(panel(page).getByText('Its work was discarded.')).toBeVisible();
 });

@@ -29,7 +29,9 @@ export function RunChanges({ run }: { run: Run }) {
   const { data, error } = useQuery(query('changes.list', { threadId }));
 
   if (run.landing === 'discarded') return <p className="text-muted">{t('discarded')}</p>;
-  if (!data?.total) return <FieldError error={error} />;
+  if (!data) return <FieldError error={error} />;
+  // A branch without changes still has a worktree to remove.
+  if (!data.total) return run.endedAt && run.branch && !run.landing && <Landing run={run} empty />;
   return (
     <div className="border-y py-1">
       {data.files.map(({ path, change }) => {
@@ -99,7 +101,7 @@ function Diff({ threadId, path }: { threadId: string; path: string }) {
   );
 }
 
-function Landing({ run }: { run: Run }) {
+function Landing({ run, empty }: { run: Run; empty?: boolean }) {
   const merge = useCommand('run.merge', { meta: { inline: true } });
   const discard = useCommand('run.discard');
   // Nothing brings a deleted branch back, so this one action asks first.
@@ -115,17 +117,20 @@ function Landing({ run }: { run: Run }) {
           </Badge>
         ) : (
           <>
+            {empty && <span className="text-xs text-muted">{t('noChanges')}</span>}
             <Button variant="ghost" onClick={() => setAsking(true)}>
               {t('discard')}
             </Button>
-            <Button
-              variant="primary"
-              icon={GitMerge}
-              busy={merge.isPending}
-              onClick={() => merge.mutate({ runId: run.id })}
-            >
-              {t('merge')}
-            </Button>
+            {!empty && (
+              <Button
+                variant="primary"
+                icon={GitMerge}
+                busy={merge.isPending}
+                onClick={() => merge.mutate({ runId: run.id })}
+              >
+                {t('merge')}
+              </Button>
+            )}
           </>
         )}
       </div>
