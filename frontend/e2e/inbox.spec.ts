@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { field, panel } from './board-page';
 import type { CairnServer } from './cairn-server';
 import { expect, expectAccessible, test } from './fixtures';
 
@@ -58,7 +59,26 @@ test('the keyboard promotes, assigns and dismisses tasks, and Undo brings them b
   await expect.poll(() => titlesOn(cairn, thread.id)).toEqual(['Book the room']);
 
   await row(page, 'Paint the shed').getByText('Paint the shed').click();
-  await expect(page).toHaveURL(/#\/tasks\/task-sources\?card=\d+$/);
+  await expect(page).toHaveURL(/#\/inbox\?card=\d+$/);
+});
+
+test('a card opens over the Inbox, which keeps its cursor and selection', async ({ page, open, cairn }) => {
+  await importList(cairn, 'home.md', ['Fix the gate', 'Paint the shed']);
+  await open('#/inbox');
+  const list = page.getByRole('grid');
+  await list.press('x');
+  await list.press('ArrowDown');
+  await list.press('Enter');
+  await expect(field(page, 'Title')).toHaveValue('Paint the shed');
+  const key = (await cairn.call('inbox.list', {})).cards[1]?.key;
+  await cairn.call('card.edit', { key, set: { title: 'Paint the barn' } });
+  await expect(field(page, 'Title')).toHaveValue('Paint the barn');
+
+  await page.keyboard.press('Escape');
+  await expect(panel(page)).toBeHidden();
+  await expect(list).toBeFocused();
+  await expect(list).toHaveAttribute('aria-activedescendant', `inbox-${key}`);
+  await expect(page.getByRole('row', { selected: true })).toContainText('Fix the gate');
 });
 
 test('a long source is paged, and "all" reaches the matches that are not loaded', async ({
@@ -129,4 +149,9 @@ test('the model drafts a plan and suggests a goal, which is linked only on reque
   await dialog.getByRole('button', { name: 'Link' }).click();
   await expect.poll(goalId).toBe(goal.id);
   expect(model.requests).toHaveLength(1);
+
+  await dialog.getByRole('button', { name: 'Open the card' }).click();
+  await expect(field(page, 'Title')).toHaveValue('Write the copy');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('grid')).toBeFocused();
 });

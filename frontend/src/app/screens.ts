@@ -1,6 +1,6 @@
 import { ActivityScreen, GoalHistory } from '@/features/activity';
 import { ApprovalsCount, ApprovalsScreen } from '@/features/approvals';
-import { TasksScreen, TodayScreen } from '@/features/board';
+import { StandaloneCard, TasksScreen, TodayScreen } from '@/features/board';
 import { startImport } from '@/features/data';
 import { GoalsScreen } from '@/features/goals';
 import { InboxCount, InboxScreen } from '@/features/inbox';
@@ -58,7 +58,7 @@ export const screens: Screen[] = [
   },
   {
     name: 'inbox',
-    Component: () => createElement(InboxScreen, { onImport: startImport }),
+    Component: () => createElement(InboxScreen, { onImport: startImport, OpenCard: StandaloneCard }),
     entry: {
       place: 'intelligence',
       label: () => t('inbox'),

@@ -4,7 +4,7 @@ import { Archive, Check, CircleEllipsis, FolderInput, Trash2 } from 'lucide-reac
 import type { MouseEvent } from 'react';
 import type { Card } from './card';
 import { CardBody } from './card-body';
-import { cardQuery } from './card-cache';
+import { cardQuery, useCardEvents } from './card-cache';
 import { t } from './card-strings';
 import { ChoiceMenu } from './choice-menu';
 import { useBoardChoices } from './choices';
@@ -19,6 +19,12 @@ const close = () => openCard(undefined);
 export function OpenCard() {
   const key = Number(useRoute().query.get('card'));
   return Number.isSafeInteger(key) && key > 0 && <Panel cardKey={key} />;
+}
+
+/** `OpenCard` for a screen that has no board to keep the card current. */
+export function StandaloneCard() {
+  useCardEvents();
+  return <OpenCard />;
 }
 
 /** It stays mounted from card to card, so that the arrow keys can walk a board with it open. */

@@ -1,4 +1,5 @@
-// Boards and cards: the Tasks and Today screens, and the board beside a conversation.
+// Boards and cards: the Tasks and Today screens, the board beside a conversation, and a card's panel.
+export { StandaloneCard } from './card-panel';
 export { ConversationBoard } from './conversation-board';
 export { TasksScreen } from './tasks-screen';
 export { TodayScreen } from './today-screen';

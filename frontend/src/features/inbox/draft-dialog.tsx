@@ -25,9 +25,13 @@ export function DraftDialog({ card, onMove, onClose }: DraftDialogProps) {
     onClose();
     onMove();
   };
+  const open = () => {
+    onClose();
+    openCard(card.key);
+  };
   const footer = data && (
     <>
-      <Button onClick={() => openCard(card.key)}>{t('openCard')}</Button>
+      <Button onClick={open}>{t('openCard')}</Button>
       <Button autoFocus variant="primary" onClick={move}>
         {t('moveTo')}
       </Button>

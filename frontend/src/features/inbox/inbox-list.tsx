@@ -1,5 +1,5 @@
 import { formatNumber } from '@/i18n';
-import { Button, IconButton } from '@/ui';
+import { Button, IconButton, useRoute } from '@/ui';
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowRight, FolderInput, Trash2, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
@@ -36,9 +36,10 @@ export function InboxList({ loaded, onMore }: { loaded: Loaded; onMore: (section
     scrollPaddingEnd: 80,
   });
   useEffect(() => virtual.scrollToIndex(cursor), [virtual, cursor]);
+  const cardOpen = useRoute().query.has('card');
   useEffect(() => {
-    if (!document.activeElement?.closest('input, [role=dialog], [role=radio]')) focusList();
-  }, []);
+    if (!cardOpen && !document.activeElement?.closest('input, [role=dialog], [role=radio]')) focusList();
+  }, [cardOpen]);
 
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">

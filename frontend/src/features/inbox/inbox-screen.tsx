@@ -14,12 +14,19 @@ import {
 } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, Download, Inbox, Rss, SearchX } from 'lucide-react';
+import type { ComponentType } from 'react';
 import { focusList, InboxList } from './inbox-list';
 import { t } from './strings';
 import { groupsQuery, useInboxChanges, useSections, type View } from './use-inbox';
 
+interface InboxScreenProps {
+  onImport: () => void;
+  /** Shows the card that the address names in `?card=`. */
+  OpenCard: ComponentType;
+}
+
 /** Intelligence → Inbox: imported tasks by source, to promote or dismiss. */
-export function InboxScreen({ onImport }: { onImport: () => void }) {
+export function InboxScreen({ onImport, OpenCard }: InboxScreenProps) {
   const { query } = useRoute();
   const text = query.get('q') ?? '';
   const closed = query.has('closed');
@@ -48,6 +55,7 @@ export function InboxScreen({ onImport }: { onImport: () => void }) {
       ) : (
         <Empty view={data.view} onImport={onImport} />
       )}
+      <OpenCard />
     </>
   );
 }

@@ -1,5 +1,5 @@
-import { taskSources, type InboxCard } from '@/api';
-import { href, navigate } from '@/ui';
+import type { InboxCard } from '@/api';
+import { setQuery } from '@/ui';
 import { useState } from 'react';
 import { everything, includes, loadedCards, nothing, only, sizeOf, type Selection } from './selection';
 import type { Loaded, Section } from './use-inbox';
@@ -9,7 +9,7 @@ export type Row = { id: string; section: Section } & (
   { kind: 'heading' | 'more' } | { kind: 'card'; card: InboxCard }
 );
 
-export const openCard = (key: number) => navigate(href('tasks', taskSources, { card: String(key) }));
+export const openCard = (key: number) => setQuery({ card: String(key) });
 
 function rowsOf(section: Section, folded: boolean): Row[] {
   const name = encodeURIComponent(section.source);
