@@ -56,3 +56,16 @@ test('the main job is done by keyboard alone', async ({ page, open, cairn, model
   await expect(page.getByRole('dialog')).toContainText('Pick up or drop');
   await expectAccessible(page);
 });
+
+test('shortcuts do nothing behind a dialog, except the palette’s', async ({ page, open, cairn }) => {
+  await cairn.call('card.add', { set: { title: 'Keep me' } });
+  await open('#/settings/memory');
+  await page.getByRole('button', { name: 'New note' }).click();
+  await page.getByRole('button', { name: 'Save' }).focus();
+  for (const key of ['n', 'g', 't', 'ControlOrMeta+z', 'ControlOrMeta+k']) await page.keyboard.press(key);
+  await expect(page.getByRole('combobox')).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(page.getByRole('dialog', { name: 'New note' })).toBeVisible();
+  await expect(page).toHaveURL(/#\/settings\/memory/);
+  await expectStored(cairn, ['Keep me:todo']);
+});

@@ -35,6 +35,7 @@ export function Dialog({ title, onClose, footer, bare, className, children }: Di
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 animate-appear bg-scrim" />
         <Radix.Content
+          aria-modal
           aria-describedby={undefined}
           onEscapeKeyDown={keepOpenWhileEditing}
           onCloseAutoFocus={useReturnFocus()}

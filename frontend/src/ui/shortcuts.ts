@@ -11,6 +11,8 @@ export interface Shortcut {
   group?: string;
   /** Leaves the keys to a focused field or menu. Always so for keys without `$mod`. */
   outsideFields?: boolean;
+  /** Also works while a modal dialog is open. */
+  overDialogs?: boolean;
   /** False keeps it out of the command palette. */
   command?: boolean;
 }
@@ -22,7 +24,7 @@ const takesKeys = 'input, textarea, [role=menu], [role=listbox], [role=combobox]
 
 /** Binds a shortcut and lists it under `?`. Without `run` it is only listed, for keys handled elsewhere. */
 export function useShortcut(
-  { keys, label, group, outsideFields, command = true }: Shortcut,
+  { keys, label, group, outsideFields, overDialogs, command = true }: Shortcut,
   run?: () => void,
 ) {
   const isCommand = command && run !== undefined;
@@ -30,6 +32,7 @@ export function useShortcut(
   const onPress = useEffectEvent((event: KeyboardEvent) => {
     const typing = event.target instanceof Element && event.target.closest(takesKeys) !== null;
     if (!run || isComposing(event) || (typing && (outsideFields || !keys.includes('$mod')))) return;
+    if (!overDialogs && document.querySelector('[aria-modal=true]')) return;
     event.preventDefault();
     run();
   });

@@ -33,7 +33,7 @@ export function Composer({ thread }: { thread: Thread }) {
   const group = t('conversation');
   useShortcut({ keys: 'm', label: t('writeMessage'), group }, () => input.current?.focus());
   useShortcut({ keys: 'Shift+Enter', label: t('newLine'), group });
-  useShortcut({ keys: '$mod+.', label: t('stop'), group, command: stoppable }, stop);
+  useShortcut({ keys: '$mod+.', label: t('stop'), group, overDialogs: true, command: stoppable }, stop);
 
   return (
     <div className="mx-auto w-full max-w-180 shrink-0 px-4 pb-4">

@@ -10,7 +10,9 @@ const keys = '$mod+k';
 /** The sidebar's way into search. Its commands are the shortcuts on screen, and `commands`. */
 export function SearchButton({ commands }: { commands: PaletteItem[] }) {
   const [open, setOpen] = useState(false);
-  useShortcut({ keys, label: t('searchAndCommands'), command: false }, () => setOpen(!open));
+  useShortcut({ keys, label: t('searchAndCommands'), overDialogs: true, command: false }, () =>
+    setOpen(!open),
+  );
   return (
     <>
       <button
