@@ -256,3 +256,25 @@ test('Today gathers what is due, waiting and running', async ({ page, cairn, ope
   await page.getByRole('button', { name: 'Undo' }).click();
   await expectCards(page, ['Asks', 'Late', 'Now', 'Running']);
 });
+
+test('what holds assigned cards is said once', async ({ page, cairn, model, open }) => {
+  model.key = 'another key';
+  await cairn.call('dispatcher.pause', { paused: true });
+  const set = { agent: 'orchestrator', approvalMode: 'not_required' } as const;
+  await cairn.call('card.addMany', {
+    cards: ['A', 'B', 'C', 'D', 'E'].map((title) => ({ set: { ...set, title } })),
+  });
+  await open('#/tasks');
+  await expect(page.getByText('assigned cards do not start')).toBeVisible();
+  await cairn.call('dispatcher.pause', { paused: false });
+  await expect(page.getByText('assigned cards do not start')).toBeHidden();
+  const notices = page
+    .getByRole('main')
+    .getByRole('status')
+    .filter({ has: page.getByRole('button') });
+  await expect(notices.getByRole('button', { name: 'Resume' })).toBeVisible();
+  await expect(notices).toHaveCount(1);
+
+  await cairn.call('settings.update', { model: { name: '' } });
+  await expect(page.getByText('No model is connected, so assigned cards wait')).toBeVisible();
+});

@@ -1,28 +1,26 @@
-import { query, useCommand, useEvent, useRefresh, useSettings } from '@/api';
+import { query, useCommand, useEvent, useHasModel, useRefresh } from '@/api';
 import { translate } from '@/i18n';
 import { Button, href, navigate, Notice } from '@/ui';
 import { useQuery } from '@tanstack/react-query';
 import { Pause } from 'lucide-react';
 import { t } from './run-strings';
 
-/** Says why assigned cards are not starting, if something holds them. */
+/** Says why assigned cards are not starting, if work is paused or no model is connected. */
 export function QueueHold() {
   const refresh = useRefresh();
-  const reload = () => refresh('dispatcher.status');
-  useEvent('settings/updated', reload);
-  useEvent('budget/held', reload);
-  useEvent('budget/released', reload);
+  useEvent('settings/updated', () => refresh('dispatcher.status'));
   const status = useQuery(query('dispatcher.status', {})).data;
   const pause = useCommand('dispatcher.pause');
-  const section = useSettings().model.name ? 'automation' : 'model';
-  if (!status?.paused && !status?.hold) return null;
+  // With a model, any hold is the provider's or the budget's, which the banner above every screen shows.
+  const hasModel = useHasModel();
+  if (!status?.paused && (hasModel || !status?.hold)) return null;
 
   const action = status.paused ? (
     <Button size="sm" onClick={() => pause.mutate({ paused: false })}>
       {t('unpause')}
     </Button>
   ) : (
-    <Button size="sm" onClick={() => navigate(href('settings', section))}>
+    <Button size="sm" onClick={() => navigate(href('settings', 'model'))}>
       {t('settings')}
     </Button>
   );
