@@ -59,7 +59,8 @@ export const t = defineStrings(
     undoLatestHint: 'Cards that you have changed or moved since then stay. There is no Redo.',
     export: 'Export',
     exportBoard: 'Export a board',
-    exportBoardHint: 'Cairn can import each format again.',
+    exportBoardHint:
+      'CSV and JSON import again with each card’s details. Markdown keeps only titles, ticks and due dates.',
     board: 'Board',
     format: 'Format',
     exportWorkspace: 'Export the whole workspace',
@@ -123,7 +124,8 @@ export const t = defineStrings(
     undoLatestHint: '此后修改或移动过的卡片会保留。撤销后无法重做。',
     export: '导出',
     exportBoard: '导出看板',
-    exportBoardHint: '每种格式都可以再导入 Cairn。',
+    exportBoardHint:
+      'CSV 和 JSON 再次导入时会保留每张卡片的详细内容。Markdown 只保留标题、勾选状态和截止日期。',
     board: '看板',
     format: '格式',
     exportWorkspace: '导出整个工作区',
