@@ -67,11 +67,22 @@ type Typed struct {
 	Literal []string `json:"literal,omitempty" jsonschema:"Phrases to leave in the title."`
 }
 
+// Repetition is a recurrence with the due date that it counts from.
+type Repetition struct {
+	Recurrence string `json:"recurrence"`
+	Due        string `json:"due"`
+}
+
 // Module offers the reader to the composer.
 func Module() op.Module {
 	return op.Module{Ops: []op.Op{
 		op.Query("card.parse", "Read dates, recurrence, labels and priority out of typed tasks. It adds nothing.",
 			func(tx *store.Tx, in Typed) ([]Reading, error) { return Read(in, recur.WallClock(tx.Now)) }).Shared(),
+		op.Query("card.parseRecurrence", "Turn a phrase such as \"every monday\" into a rule, and move the due date to its day.",
+			func(tx *store.Tx, in Repetition) (out Repetition, err error) {
+				out.Recurrence, out.Due, err = Repeat(in.Recurrence, in.Due, recur.WallClock(tx.Now))
+				return out, err
+			}).Shared(),
 	}}
 }
 

@@ -1211,6 +1211,11 @@ export type Refusal = {
   why: Text;
 };
 
+export type Repetition = {
+  recurrence: string;
+  due: string;
+};
+
 export type Report = {
   goals: Array<Progress>;
 };
@@ -1787,6 +1792,11 @@ export interface Methods {
   'card.parse': {
     params: Typed;
     result: Array<Reading>;
+  };
+  /** Turn a phrase such as "every monday" into a rule, and move the due date to its day. */
+  'card.parseRecurrence': {
+    params: Repetition;
+    result: Repetition;
   };
   /** Bring back a deleted or archived card, by its key. */
   'card.restore': {

@@ -10,7 +10,8 @@ test.each([
   ['every 3 days', 'Every 3 days', '每 3 天'],
   ['monthly on 31', 'Monthly on day 31', '每月 31 日'],
   ['yearly on 29', 'Yearly', '每年'],
-  ['0 9 * * 1', '0 9 * * 1', '0 9 * * 1'],
+  ['0 9 * * 1,4', 'Every Mon and Thu at 9:00', '每周一和周四 9:00'],
+  ['0 9 1 * *', '0 9 1 * *', '0 9 1 * *'],
 ])('the rule %s is said in words', (rule, english, chinese) => {
   expect(formatRecurrence(rule)).toBe(english);
   setLanguage('zh-CN');

@@ -13,6 +13,7 @@ export const t = defineStrings(
     every_week: 'Every {{number}} weeks',
     every_month: 'Every {{number}} months',
     every_year: 'Every {{number}} years',
+    onWeekdays: 'Every {{days}} at {{time}}',
     onDay: '{{every}} on day {{day}}',
   },
   {
@@ -26,6 +27,7 @@ export const t = defineStrings(
     every_week: '每 {{number}} 周',
     every_month: '每 {{number}} 个月',
     every_year: '每 {{number}} 年',
+    onWeekdays: '每{{days}} {{time}}',
     onDay: '{{every}} {{day}} 日',
   },
 );

@@ -1,6 +1,6 @@
 import { call } from '@/api';
 import { formatRecurrence } from '@/i18n';
-import { Button, cn, floatingItem, Input, Popover } from '@/ui';
+import { Button, cn, FieldError, floatingItem, Input, Popover } from '@/ui';
 import { useMutation } from '@tanstack/react-query';
 import { Repeat } from 'lucide-react';
 import { useState } from 'react';
@@ -8,17 +8,6 @@ import { t } from './card-strings';
 import type { Field } from './use-card-form';
 
 const presets = ['daily', 'weekdays', 'weekly', 'every 2 weeks', 'monthly', 'yearly', ''];
-
-/** Reads a rule as the composer does, so that 每3天 works here too. Anything else stays as typed. */
-async function readRule(text: string, due: string) {
-  // The due date goes along, since "every month" takes its day from it.
-  const [alone, dated] = await call('card.parse', { text: `_ ${text}\n_ ${text} ${due.slice(0, 10)}` });
-  if (alone?.title !== '_' || alone.phrases.length > 1 || !dated?.recurrence)
-    return { recurrence: text, due };
-  // "Every Monday" is a weekly rule that is due on a Monday.
-  const namesWeekday = dated.recurrence === 'weekly' && !/(weeks?|周)\s*$/i.test(text);
-  return { recurrence: dated.recurrence, due: namesWeekday ? alone.due + due.slice(10) : due };
-}
 
 /** Offers the usual rules, and takes any other as typed. The backend refuses one that it cannot read. */
 export function RecurrencePicker({ field, due }: { field: Field<string>; due: Field<string> }) {
@@ -31,7 +20,8 @@ export function RecurrencePicker({ field, due }: { field: Field<string>; due: Fi
     setOpen(false);
   }
   const read = useMutation({
-    mutationFn: (text: string) => readRule(text, due.value),
+    meta: { inline: true },
+    mutationFn: (text: string) => call('card.parseRecurrence', { recurrence: text, due: due.value }),
     onSuccess(rule) {
       if (rule.due !== due.value) due.stage(rule.due);
       choose(rule.recurrence);
@@ -73,6 +63,7 @@ export function RecurrencePicker({ field, due }: { field: Field<string>; due: Fi
           onChange={(event) => setTyped(event.target.value)}
           onEnter={() => read.mutate(typed ?? field.value)}
         />
+        <FieldError error={read.error} />
         <p className="mt-1.5 px-1 text-xs text-muted">{t('ruleExamples')}</p>
       </div>
     </Popover>
