@@ -58,7 +58,11 @@ func (r *report) value(name, unit string) float64 {
 }
 
 func (bench) agent(ctx context.Context) ([]figure, error) {
-	r := goBenchmark(ctx, "./backend/agent", "^BenchmarkStep$", "10x")
+	r := &report{}
+	for range 7 { // Separate runs let the two sizes take turns, which -count does not.
+		round := goBenchmark(ctx, "./backend/agent", "^BenchmarkStep$", "5x")
+		r.text, r.err = r.text+round.text, errors.Join(r.err, round.err)
+	}
 	step := ratio("Cairn's time per agent step, 2,000 messages against 20",
 		r.value("Step/messages=2000", "ms/step"), r.value("Step/messages=20", "ms/step"), "ms", 1.5)
 	return []figure{step}, r.err
