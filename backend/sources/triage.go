@@ -14,6 +14,8 @@ type InboxSelection struct {
 	Keys     []int64      `json:"keys,omitempty"`
 	IDs      []string     `json:"ids,omitempty"`
 	Matching *InboxFilter `json:"matching,omitempty"`
+	Sources  []string     `json:"sources,omitempty" jsonschema:"Narrows matching to these groups."`
+	Except   []int64      `json:"except,omitempty" jsonschema:"Keys that matching leaves out."`
 }
 
 // InboxChange lists the cards that an action changed.
@@ -23,7 +25,14 @@ type InboxChange struct {
 
 func (s InboxSelection) keys(tx *store.Tx) (keys []int64, err error) {
 	if s.Matching != nil {
-		err = s.Matching.query(tx).Pluck("key", &keys).Error
+		query := s.Matching.query(tx)
+		if len(s.Sources) > 0 {
+			query = query.Where("source IN ?", s.Sources)
+		}
+		if len(s.Except) > 0 {
+			query = query.Where("key NOT IN ?", s.Except)
+		}
+		err = query.Pluck("key", &keys).Error
 	} else if len(s.Keys)+len(s.IDs) == 0 {
 		return nil, fault.New(fault.Invalid, "Choose at least one card in the inbox.")
 	}

@@ -105,6 +105,22 @@ test('a long source is paged, and "all" reaches the matches that are not loaded'
   await expect(page.getByRole('rowheader')).toHaveText(/backlog\.md\s*100/);
 });
 
+test('long sources are selected together, less a card that is unticked', async ({ page, open, cairn }) => {
+  for (const name of ['a', 'b', 'c'])
+    await importList(
+      cairn,
+      `${name}.md`,
+      Array.from({ length: 60 }, (_, n) => `${name} ${n}`),
+    );
+  await open('#/inbox');
+  const list = page.getByRole('grid');
+  // Leaves out the first card of a, then folds a and ticks b.
+  for (const key of ['Home', 'x', 'ArrowDown', 'x', 'Home', 'Enter', 'ArrowDown', 'x']) await list.press(key);
+  await page.getByRole('group', { name: 'Selection' }).getByRole('button', { name: 'Dismiss' }).click();
+  await expect(page.getByText('Dismissed 119 tasks')).toBeVisible();
+  await expect(page.getByRole('rowheader')).toHaveText([/a\.md\s*1$/, /c\.md\s*60/]);
+});
+
 test('a task closed at its source leaves the open ones, or is marked if the person has moved it', async ({
   page,
   open,

@@ -757,6 +757,10 @@ export type InboxSelection = {
   keys?: Array<number>;
   ids?: Array<string>;
   matching?: InboxFilter;
+  /** Narrows matching to these groups. */
+  sources?: Array<string>;
+  /** Keys that matching leaves out. */
+  except?: Array<number>;
 };
 
 export type IssueFilter = {
@@ -1112,6 +1116,10 @@ export type Promotion = {
   keys?: Array<number>;
   ids?: Array<string>;
   matching?: InboxFilter;
+  /** Narrows matching to these groups. */
+  sources?: Array<string>;
+  /** Keys that matching leaves out. */
+  except?: Array<number>;
   /** A conversation's id; user-tasks by default. */
   boardId?: string;
   /** Assigns the open cards, which then await approval. */

@@ -1,51 +1,76 @@
 import type { InboxCard, InboxSelection } from '@/api';
 import type { Section, View } from './use-inbox';
 
-/** Single cards, or all that the view matches, loaded or not, in one source or in every one. */
-export type Selection = { keys: ReadonlySet<number> } | { all: true; source?: string };
-
-export const nothing: Selection = { keys: new Set() };
-
-export const only = (cards: InboxCard[]): Selection => ({ keys: new Set(cards.map(({ key }) => key)) });
-
-export function includes(selection: Selection, card: InboxCard): boolean {
-  return 'keys' in selection ? selection.keys.has(card.key) : covers(selection, card.source);
+export interface Selection {
+  /** The sources whose every match is selected, loaded or not. */
+  sources: string[];
+  /** The cards that are picked from another source, or left out of one of those. */
+  flipped: ReadonlySet<number>;
 }
 
-/** Whether the selection takes in a source's cards that are not loaded. */
-export function covers(selection: Selection, source: string): boolean {
-  return 'all' in selection && (selection.source ?? source) === source;
-}
+export const only = (cards: InboxCard[]): Selection => ({
+  sources: [],
+  flipped: new Set(cards.map(({ key }) => key)),
+});
+
+export const nothing = only([]);
+
+export const covers = (selection: Selection, source: string) => selection.sources.includes(source);
+
+export const includes = (selection: Selection, card: InboxCard) =>
+  covers(selection, card.source) !== selection.flipped.has(card.key);
 
 export function loadedCards(selection: Selection, sections: Section[]): InboxCard[] {
   return sections.flatMap(({ cards }) => cards.filter((card) => includes(selection, card)));
 }
 
-/** Names the cards where they are all loaded, so that one which arrives later is not swept along. */
-export function everything(sections: Section[], source?: string): Selection {
-  const all: Selection = { all: true, source };
-  const partial = sections.some((section) => section.more && covers(all, section.source));
-  return partial ? all : only(loadedCards(all, sections));
+export function withCards(selection: Selection, cards: InboxCard[], selected: boolean): Selection {
+  const flipped = new Set(selection.flipped);
+  for (const { key, source } of cards) {
+    if (covers(selection, source) === selected) flipped.delete(key);
+    else flipped.add(key);
+  }
+  return { ...selection, flipped };
 }
+
+/** Names the cards where they are all loaded, so that one which arrives later is not swept along. */
+export function withSection(selection: Selection, section: Section, selected: boolean): Selection {
+  const sources = selection.sources.filter((source) => source !== section.source);
+  if (selected && section.more) sources.push(section.source);
+  return withCards({ ...selection, sources }, section.cards, selected);
+}
+
+export const everything = (sections: Section[]) =>
+  sections.reduce((selection, section) => withSection(selection, section, true), nothing);
 
 /** Undefined where only the backend can tell. */
 export function sizeOf(selection: Selection, sections: Section[]): number | undefined {
-  if ('keys' in selection) return loadedCards(selection, sections).length;
-  const covered = sections.filter(({ source }) => covers(selection, source));
-  if (covered.some(({ total }) => total === undefined)) return undefined;
-  return covered.reduce((sum, { total = 0 }) => sum + total, 0);
+  let size = loadedCards(selection, sections).length;
+  for (const { total, cards } of sections.filter(({ source }) => covers(selection, source))) {
+    if (total === undefined) return undefined;
+    size += total - cards.length;
+  }
+  return size;
 }
 
 export function toRequest(selection: Selection, sections: Section[], view: View): InboxSelection {
-  return 'keys' in selection
-    ? { keys: loadedCards(selection, sections).map(({ key }) => key) }
-    : { matching: { ...view, source: selection.source } };
+  const { sources, flipped } = selection;
+  const keysIn = (covered: boolean) =>
+    sections
+      .filter(({ source }) => covers(selection, source) === covered)
+      .flatMap(({ cards }) => cards.map(({ key }) => key).filter((key) => flipped.has(key)));
+  return {
+    keys: keysIn(false),
+    ...(sources.length > 0 && { matching: view, sources, except: keysIn(true) }),
+  };
 }
 
 export function without(selection: Selection, sections: Section[]): Section[] {
   return sections.flatMap((section) => {
     const cards = section.cards.filter((card) => !includes(selection, card));
-    if (covers(selection, section.source) || (cards.length === 0 && !section.more)) return [];
+    const whole = covers(selection, section.source);
+    if (cards.length === 0 && (whole || !section.more)) return [];
+    if (whole) return { ...section, cards, total: cards.length, more: false };
     return { ...section, cards, total: section.total && section.total - section.cards.length + cards.length };
   });
 }

@@ -1,7 +1,18 @@
 import type { InboxCard } from '@/api';
 import { setQuery } from '@/ui';
 import { useState } from 'react';
-import { everything, includes, loadedCards, nothing, only, sizeOf, type Selection } from './selection';
+import {
+  covers,
+  everything,
+  includes,
+  loadedCards,
+  nothing,
+  only,
+  sizeOf,
+  withCards,
+  withSection,
+  type Selection,
+} from './selection';
 import type { Loaded, Section } from './use-inbox';
 import { useTriage, type Destination } from './use-triage';
 
@@ -43,22 +54,19 @@ export function useControl(loaded: Loaded, showMore: (section: Section) => void)
     setMark({ id: rows[index]?.id ?? '', index });
     if (!extend) return;
     const passed = cardsIn(rows.slice(Math.min(cursor, index), Math.max(cursor, index) + 1));
-    select(only([...selected, ...passed]));
+    select(withCards(selection, passed, true));
   }
 
   function isSelected(row: Row) {
     if (row.kind === 'card') return includes(selection, row.card);
-    const { cards, more } = row.section;
-    const whole = !more || 'all' in selection;
+    const { cards, more, source } = row.section;
+    const whole = !more || covers(selection, source);
     return row.kind === 'heading' && whole && cards.every((card) => includes(selection, card));
   }
 
   function toggle(row: Row) {
-    if (row.kind === 'more') return;
-    const cards = row.kind === 'card' ? [row.card] : row.section.cards;
-    if (isSelected(row)) select(only(selected.filter((card) => !cards.includes(card))));
-    else if (row.kind === 'heading' && row.section.more) select(everything(sections, row.section.source));
-    else select(only([...selected, ...cards]));
+    if (row.kind === 'card') select(withCards(selection, [row.card], !isSelected(row)));
+    else if (row.kind === 'heading') select(withSection(selection, row.section, !isSelected(row)));
   }
 
   function activate(row: Row) {
@@ -77,7 +85,7 @@ export function useControl(loaded: Loaded, showMore: (section: Section) => void)
     const stays = (row: Row) => row.kind === 'card' && !includes(cards, row.card);
     const next = rows.slice(cursor).find(stays) ?? rows.findLast(stays);
     setMark({ id: next?.id ?? '', index: cursor });
-    select(only(selected.filter((card) => !includes(cards, card))));
+    select(cards === selection ? nothing : withCards(selection, loadedCards(cards, sections), false));
     triage(cards, to);
   }
 
