@@ -42,6 +42,7 @@ type jsonStream struct {
 func (r *reader) eachElement(each func(element) error) error {
 	lines := &lineCounter{from: r.open()}
 	s := &jsonStream{Decoder: json.NewDecoder(lines), lines: lines, each: each}
+	s.UseNumber() // Or a number past float64 fails to decode.
 	err := s.values("")
 	if _, trailing := s.Token(); err == nil && !errors.Is(trailing, io.EOF) {
 		err = trailing
