@@ -18,6 +18,8 @@ test('goals are added, reworded, achieved and deleted, and outlive a restart', a
   await composer.fill('Run a marathon');
   await composer.press('Enter');
   await expect(page.getByText('2 of 8 goals')).toBeVisible();
+  await composer.press('Escape');
+  await expect(composer).not.toBeFocused();
 
   await goal('g1').fill('Learn Portuguese');
   await goal('g1').press('Enter');

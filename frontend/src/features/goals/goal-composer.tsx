@@ -33,6 +33,7 @@ export function GoalComposer({ first }: { first: boolean }) {
           value={text}
           onChange={(event) => setText(event.target.value)}
           onEnter={submit}
+          onEscape={() => input.current?.blur()}
         />
         <FieldError error={text && add.error} />
       </div>
