@@ -37,16 +37,11 @@ func (a *app) export() *cobra.Command {
 				return err
 			}
 			wrote := func(file sources.Exported) { a.say("Wrote %s (%d bytes).", file.Path, file.Bytes) }
-			if isBoard {
-				request.Format = cmp.Or(request.Format, export.Markdown)
-				err = show(a, command, "export.board", request, wrote)
-			} else {
-				err = show(a, command, "export.workspace", request.ExportTarget, wrote)
+			if !isBoard {
+				return show(a, command, "export.workspace", request.ExportTarget, wrote)
 			}
-			if fault.CodeOf(err) == fault.Conflict && !request.Overwrite {
-				return fault.New(fault.Conflict, "{0} exists already. Choose another name, or replace it with --force.", request.Path)
-			}
-			return err
+			request.Format = cmp.Or(request.Format, export.Markdown)
+			return show(a, command, "export.board", request, wrote)
 		},
 	}
 	flags := command.Flags()

@@ -114,7 +114,7 @@ func (s *Service) checkTarget(target ExportTarget) error {
 	folder, _ := os.Stat(filepath.Dir(target.Path))
 	workspace, _ := os.Stat(s.Dir)
 	if !target.Overwrite {
-		return fault.New(fault.Conflict, "{0} exists already. Choose another name, or allow overwriting.", target.Path)
+		return fault.New(fault.Conflict, "{0} exists already. Choose another name, or replace it with --force (overwrite, over RPC).", target.Path)
 	} else if !existing.Mode().IsRegular() || os.SameFile(folder, workspace) {
 		return fault.New(fault.Conflict, "An export replaces only an ordinary file outside the workspace's own folder. Choose another name than {0}.", target.Path)
 	}
