@@ -8,6 +8,8 @@ import (
 	"github.com/cairn-app/cairn/backend/i18n"
 )
 
+const hashTag = `#(\pL[\pL\pN_/-]*)`
+
 var (
 	bullet      = regexp.MustCompile(`^(?:(?:[-*+]|\d{1,9}[.)])[\s\x{a0}\x{3000}]+)+`)
 	checkbox    = regexp.MustCompile(`^\[(.?)\]([^(\[:].*|)$`)
@@ -15,8 +17,8 @@ var (
 	fenceMark   = regexp.MustCompile("^(`{3,})[^`]*$|^(~{3,})")
 	inlineDue   = regexp.MustCompile(`(?:📅\s*|\bdue:\s?)(\d{4}-\d\d-\d\d\S*)`)
 	inlineLink  = regexp.MustCompile(`\]\((https?://[^\s)]+)\)`)
-	inlineTag   = regexp.MustCompile(`(?:^|\s)#(\pL[\pL\pN_/-]*)`)
-	closingTags = regexp.MustCompile(`(?:\s+#\pL[\pL\pN_/-]*)+$`)
+	inlineTag   = regexp.MustCompile(`(?:^|\s)` + hashTag)
+	closingTags = regexp.MustCompile(`(?:\s+` + hashTag + `)+$`)
 	frontMatter = regexp.MustCompile(`^[\w-]+:(\s|$)`)
 )
 
